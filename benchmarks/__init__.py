@@ -1,0 +1,1 @@
+"""Measures Clew, and fits its weights."""

@@ -1,0 +1,111 @@
+"""Question sets, and the projects that hold their documents."""
+
+import csv
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+OWN_QUESTIONS = Path(__file__).with_name("questions")
+
+
+@dataclass(frozen=True)
+class Question:
+    """`gold` names the documents that are all needed. `expect` says why there may be none."""
+
+    id: str
+    text: str
+    gold: frozenset[str]
+    answers: tuple[str, ...]
+    expect: str
+    kind: str
+    is_held_out: bool
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Questions about the documents at `source`, which are indexed as `project`."""
+
+    name: str
+    project: str
+    source: Path
+    questions: list[Question]
+
+    def document(self, path: str | None, record: str | None) -> str:
+        """Return the name by which `gold` knows a document."""
+        return record or Path(path or "").relative_to(self.source).as_posix()
+
+
+def find(folder: Path) -> Iterator[Dataset]:
+    """Yield every BEIR folder, folder of vaults and small collection at or below a folder."""
+    folder = folder.resolve()
+    if (folder / "queries.jsonl").is_file():
+        yield _beir(folder)
+    elif (folder / "corpus.jsonl").is_file():
+        questions = _labelled(_records(folder / "questions.jsonl"), is_split=True)
+        yield Dataset(f"small/{folder.name}", folder.name, folder / "corpus.jsonl", questions)
+    elif (folder / "questions.jsonl").is_file():
+        yield from _vaults(folder)
+    else:
+        for child in sorted(filter(Path.is_dir, folder.iterdir())):
+            yield from find(child)
+
+
+def _beir(folder: Path) -> Dataset:
+    gold = defaultdict(set)
+    with (folder / "qrels" / "test.tsv").open(encoding="utf-8") as file:
+        for query, document, grade in list(csv.reader(file, delimiter="\t"))[1:]:
+            if int(grade) > 0:
+                gold[query].add(document)
+    questions: list[Question] = []
+    for record in _records(folder / "queries.jsonl"):
+        name, metadata = str(record["_id"]), record.get("metadata") or {}
+        if gold[name] or "expect" in metadata:
+            expect = metadata.get("expect", "answered")
+            answers = tuple(map(str, metadata.get("answers") or ()))
+            is_held_out = _is_held_out(record["text"])
+            questions.append(
+                Question(name, record["text"], frozenset(gold[name]), answers, expect, "", is_held_out)
+            )
+    return Dataset(folder.name, folder.name, folder / "corpus.jsonl", questions)
+
+
+def _vaults(folder: Path) -> Iterator[Dataset]:
+    """Yield each vault with the folder's questions, all held out, then with this project's own."""
+    given = _records(folder / "questions.jsonl")
+    for vault in sorted({record["vault"] for record in given}):
+        project, source = f"{folder.name}-{vault}", folder / vault
+        theirs = [record for record in given if record["vault"] == vault]
+        yield Dataset(f"{folder.name}/{vault}", project, source, _labelled(theirs, is_split=False))
+        own = OWN_QUESTIONS / f"vault-{vault}.jsonl"
+        questions = _labelled(_records(own), is_split=True) if own.is_file() else []
+        if questions and all((source / note).is_file() for q in questions for note in q.gold):
+            yield Dataset(f"more-notes/{vault}", project, source, questions)
+
+
+def _labelled(records: list[dict[str, Any]], *, is_split: bool) -> list[Question]:
+    return [
+        Question(
+            record["id"],
+            record["text"],
+            frozenset(record["gold"]),
+            (record["answer"],) if record["answer"] else (),
+            record.get("expect", "answered" if record["gold"] else "absent"),
+            record["kind"],
+            not is_split or _is_held_out(record["text"]),
+        )
+        for record in records
+    ]
+
+
+def _is_held_out(text: str) -> bool:
+    """Split by wording, so that a question which several sets share is held out in all or none."""
+    return zlib.crc32(text.encode()) % 5 < 2
+
+
+def _records(file: Path) -> list[dict[str, Any]]:
+    with file.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines if line.strip()]

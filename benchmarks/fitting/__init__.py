@@ -1,0 +1,1 @@
+"""Fits the networks that ship in `clew/inference/weights`."""

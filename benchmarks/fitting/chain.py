@@ -1,0 +1,129 @@
+"""Examples for the chain network: the chains that a search weighs, and which of them are right."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.datasets import Dataset, Question
+from clew.inference.network import Matrix, Network, Weights, softmax
+from clew.retrieval.chains import Chain, ChainSearch
+from clew.retrieval.corpus import Corpus
+from clew.retrieval.features import DENSE, FEATURES, Candidates
+from clew.retrieval.query import Query
+from clew.retrieval.spelling import respell
+
+_SEEDS = 6
+_RANDOM_HOPS = 6
+# Projects indexed with --no-vectors use the same weights.
+_WITHOUT_VECTORS = 0.15
+_IS_NOT_DENSE = np.array([name not in DENSE for name in FEATURES], np.float32)
+
+
+def first_guess() -> Weights:
+    """Return weights good enough to find the chains that the first round learns from."""
+    guess = {
+        "bm25_of_best": 3, "dense": 4, "named_exactly": 2, "gain": 10, "forward_strength": 5,
+        "backward_strength": 2, "shared_strength": 2, "is_second": -7, "is_third": -9,
+        "is_fourth": -9,
+    }  # fmt: skip
+    direct = {name: [guess.get(name, 0.0), 0.0] for name in FEATURES}
+    return Weights(direct, {name: [] for name in FEATURES}, [], [], [0.0, 0.0])
+
+
+@dataclass
+class ChainExample:
+    """One row for each chain. A row comes after that of its parent, which is -1 for a first hop."""
+
+    features: Matrix
+    parents: NDArray[np.intp]
+    lengths: NDArray[np.intp]
+    gold_held: NDArray[np.bool_]
+    is_on_track: NDArray[np.bool_]
+    weight: float
+
+    def rows(self, random: np.random.Generator) -> Matrix:
+        """Return the features, now and then as if there were no vectors."""
+        features = self.features.astype(np.float32)
+        return features * _IS_NOT_DENSE if random.random() < _WITHOUT_VECTORS else features
+
+    def gradient(self, outputs: Matrix) -> Matrix:
+        """Sum three log losses: the right chain wins, each gold document is held, and at each
+        length the beam is on track.
+        """  # noqa: D205
+        levels = [np.flatnonzero(self.lengths == n) for n in range(1, self.lengths.max() + 1)]
+        promise = outputs[:, 0].astype(float)
+        for level in levels[1:]:
+            promise[level] += promise[self.parents[level]]
+        score = promise + outputs[:, 1]
+        held = self.gold_held.sum(axis=1)
+        by_score = _log_loss(score, self.is_on_track & (held == held[self.is_on_track].max()))
+        for holders in self.gold_held.T:
+            by_score += _log_loss(score, holders) / self.gold_held.shape[1]
+        by_promise = by_score.copy()
+        for level in levels:
+            by_promise[level] += 0.3 * _log_loss(promise[level], self.is_on_track[level])
+        for level in reversed(levels[1:]):
+            np.add.at(by_promise, self.parents[level], by_promise[level])
+        return np.column_stack([by_promise, by_score])
+
+
+def example(
+    corpus: Corpus, dataset: Dataset, question: Question, network: Network, weight: float
+) -> ChainExample | None:
+    """Search with the gold documents kept in the beam, and label every chain weighed."""
+    search = _GuidedSearch(Query(corpus, respell(corpus, question.text)[0]), network)
+    search.dataset, search.question = dataset, question
+    chains = sorted((chain for chain, _ in search.run(_SEEDS)), key=lambda c: len(c.members))
+    is_on_track = np.array([search.is_on_track(chain) for chain in chains])
+    if not is_on_track.any():
+        return None
+    row = {chain: number for number, chain in enumerate(chains)}
+    documents = [search.documents(chain) for chain in chains]
+    return ChainExample(
+        np.array([chain.features for chain in chains], np.float16),
+        np.array([row.get(chain.parent, -1) for chain in chains]),
+        np.array([len(chain.members) for chain in chains]),
+        np.array([[gold in held for gold in sorted(question.gold)] for held in documents]),
+        is_on_track,
+        weight,
+    )
+
+
+def _log_loss(scores: NDArray[np.floating], right: NDArray[np.bool_]) -> NDArray[np.floating]:
+    """Return the gradient of minus the log of the probability that falls on the right entries."""
+    if not right.any():
+        return np.zeros(len(scores))
+    return softmax(scores) - softmax(np.where(right, scores, -np.inf))
+
+
+class _GuidedSearch(ChainSearch):
+    dataset: Dataset
+    question: Question
+
+    def documents(self, chain: Chain) -> list[str]:
+        return [self._document(member) for member in chain.members]
+
+    def is_on_track(self, chain: Chain) -> bool:
+        documents = self.documents(chain)
+        return len(self.question.gold.intersection(documents)) == len(documents)
+
+    def _document(self, member: int) -> str:
+        passage = self.pool.passages[member]
+        return passage.record or self.dataset.document(passage.source.path, None)
+
+    def _next_hops(self, chain: Chain, candidates: Candidates, scores: Matrix) -> list[int]:
+        chosen = super()._next_hops(chain, candidates, scores)
+        random = np.random.default_rng(len(self.pool) + sum(chain.members))
+        extra = random.integers(len(self.pool), size=_RANDOM_HOPS).tolist()
+        if self.is_on_track(chain):
+            extra += [m for m in range(len(self.pool)) if self._document(m) in self.question.gold]
+        allowed = [member for member in extra if self._may_follow(chain, member, candidates)]
+        return list(dict.fromkeys(chosen + allowed))
+
+    def _beam(self, chains: list[Chain], width: int) -> list[Chain]:
+        on_track = [chain for chain in chains if self.is_on_track(chain)]
+        return list(dict.fromkeys(super()._beam(chains, width) + super()._beam(on_track, 2)))
+
+    def _is_worth_extending(self, chains: list[Chain], longest: list[Chain]) -> bool:
+        return len(longest[0].members) <= len(self.question.gold)

@@ -1,0 +1,116 @@
+"""Trains a `clew.inference.network.Network` by Adam, given the gradient of a loss."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+import msgspec
+import numpy as np
+
+from clew.inference.network import WEIGHTS, Matrix, Weights
+
+
+class Example(Protocol):
+    """Rows of features that are judged together."""
+
+    weight: float
+
+    def rows(self, random: np.random.Generator) -> Matrix:
+        """Return the features, perhaps with some hidden at random."""
+
+    def gradient(self, outputs: Matrix) -> Matrix:
+        """Return the loss's gradient with respect to the network's outputs."""
+
+
+def train(
+    examples: Sequence[Example],
+    features: tuple[str, ...],
+    *,
+    outputs: int,
+    hidden: int,
+    epochs: int,
+    decay: float,
+    batch: int = 16,
+    rate: float = 0.01,
+) -> Weights:
+    """Fit from a fixed seed, so that the same examples give the same weights."""
+    random = np.random.default_rng(0)
+    sample = np.concatenate([example.rows(random)[:200] for example in examples])
+    mean, spread = sample.mean(axis=0), np.maximum(sample.std(axis=0), 0.1)
+    shapes = [(len(features), outputs), (len(features), hidden), hidden, (hidden, outputs), outputs]
+    parameters = [random.normal(0, 0.1, shape).astype(np.float32) for shape in shapes]
+    step = _adam(parameters)
+    total, done = epochs * -(-len(examples) // batch), 0
+    for _ in range(epochs):
+        order = random.permutation(len(examples))
+        for start in range(0, len(order), batch):
+            chosen = [examples[i] for i in order[start : start + batch]]
+            blocks = [(example.rows(random) - mean) / spread for example in chosen]
+            gradients = _gradients(parameters, chosen, blocks)
+            penalised = [g / batch + decay * p for g, p in zip(gradients, parameters, strict=True)]
+            step(penalised, rate * (1 - done / total))
+            done += 1
+    return _unscaled(parameters, mean, spread, features)
+
+
+def save(name: str, weights: Weights) -> None:
+    """Write a network into the package, a line for each feature."""
+    parts = []
+    for field, value in msgspec.structs.asdict(weights).items():
+        if isinstance(value, dict):
+            lines = ",\n".join(f"  {json.dumps(k)}: {json.dumps(v)}" for k, v in value.items())
+            parts.append(f' "{field}": {{\n{lines}\n }}')
+        else:
+            parts.append(f' "{field}": {json.dumps(value)}')
+    (WEIGHTS / f"{name}.json").write_text("{\n" + ",\n".join(parts) + "\n}\n", "utf-8")
+
+
+def _gradients(
+    parameters: list[Matrix], examples: list[Example], blocks: list[Matrix]
+) -> list[Matrix]:
+    direct, hidden, hidden_bias, output, bias = parameters
+    rows = np.concatenate(blocks)
+    active = np.maximum(rows @ hidden + hidden_bias, 0)
+    edges = np.cumsum([len(block) for block in blocks])[:-1]
+    results = np.split(rows @ direct + active @ output + bias, edges)
+    upper = np.concatenate(
+        [e.weight * e.gradient(result) for e, result in zip(examples, results, strict=True)]
+    ).astype(np.float32)
+    lower = (upper @ output.T) * (active > 0)
+    return [rows.T @ upper, rows.T @ lower, lower.sum(axis=0), active.T @ upper, upper.sum(axis=0)]
+
+
+def _adam(parameters: list[Matrix]) -> Callable[[list[Matrix], float], None]:
+    """Return a function that takes one step (Kingma and Ba, 2015)."""
+    means = [np.zeros_like(p) for p in parameters]
+    squares = [np.zeros_like(p) for p in parameters]
+    count = 0
+
+    def step(gradients: list[Matrix], rate: float) -> None:
+        nonlocal count
+        count += 1
+        for p, g, m, v in zip(parameters, gradients, means, squares, strict=True):
+            m += 0.1 * (g - m)
+            v += 0.001 * (g * g - v)
+            p -= rate * (m / (1 - 0.9**count)) / (np.sqrt(v / (1 - 0.999**count)) + 1e-8)
+
+    return step
+
+
+def _unscaled(
+    parameters: list[Matrix], mean: Matrix, spread: Matrix, features: tuple[str, ...]
+) -> Weights:
+    """Fold the standardisation into the weights."""
+    direct, hidden, hidden_bias, output, bias = parameters
+    direct, hidden = direct / spread[:, None], hidden / spread[:, None]
+    return Weights(
+        direct=dict(zip(features, _rounded(direct), strict=True)),
+        hidden=dict(zip(features, _rounded(hidden), strict=True)),
+        hidden_bias=_rounded(hidden_bias - mean @ hidden),
+        output=_rounded(output),
+        bias=_rounded(bias - mean @ direct),
+    )
+
+
+def _rounded(array: Matrix) -> list:
+    return (array.astype(float).round(3) + 0.0).tolist()

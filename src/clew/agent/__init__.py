@@ -1,0 +1,1 @@
+"""Which tool next, is this enough, and what is the answer?"""

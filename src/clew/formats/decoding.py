@@ -1,0 +1,23 @@
+"""Bytes into text."""
+
+import codecs
+
+from clew.errors import SourceError
+
+# The encodings that English and Japanese notes come in. Left free, detection picks exotic ones.
+_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp932", "euc_jp", "cp1252"]
+
+
+def decode(data: bytes) -> str:
+    """Return the text with every line ending as a newline."""
+    try:
+        text = data.removeprefix(codecs.BOM_UTF8).decode()
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        from charset_normalizer import from_bytes
+
+        guess = from_bytes(data, cp_isolation=_ENCODINGS).best()
+        if guess is None or "\0" in (text := str(guess)):
+            raise SourceError("not text in an encoding that Clew knows; save it as UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,38 @@
+"""Cuts a document into chunks along its structure."""
+
+from collections.abc import Iterator
+
+from clew.formats.parsed import ParsedDocument
+from clew.text.sentences import Span, cut, split_sentences
+
+# In UTF-8 bytes, which track a model's tokens across scripts better than characters do.
+_TARGET = 1000
+# A paragraph is one thought, so it stays whole well past the target.
+_LONGEST_BLOCK = 2400
+_JOINABLE_GAP = " \t\n-*_"
+
+
+def chunk_spans(document: ParsedDocument) -> Iterator[tuple[tuple[str, ...], Span]]:
+    """Yield each chunk's headings and span. A chunk never crosses a heading."""
+    text = document.text
+    for section in document.sections:
+        start = end = size = 0
+        for piece_start, piece_end in (p for b in section.blocks for p in _pieces(text, b)):
+            piece_size = len(text[piece_start:piece_end].encode())
+            is_adjacent = not text[end:piece_start].strip(_JOINABLE_GAP) if size else False
+            if size and (size + piece_size > _TARGET or not is_adjacent):
+                yield section.headings, (start, end)
+                size = 0
+            start, end, size = (start if size else piece_start), piece_end, size + piece_size
+        if size:
+            yield section.headings, (start, end)
+
+
+def _pieces(text: str, block: Span) -> Iterator[Span]:
+    """Yield a block whole or, if it is too long, sentence by sentence."""
+    start, end = block
+    edges = [start, end]
+    if len(text[start:end].encode()) > _LONGEST_BLOCK:
+        edges[1:1] = [start + stop for _, stop in split_sentences(text[start:end])]
+    for span in zip(edges, edges[1:], strict=False):
+        yield from cut(text, span, _LONGEST_BLOCK)

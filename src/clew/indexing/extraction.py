@@ -1,0 +1,128 @@
+"""Finds a document's terms, names and links: all that the graph is later derived from."""
+
+import re
+from collections.abc import Iterator
+
+from clew.formats.parsed import ParsedDocument
+from clew.indexing.chunking import chunk_spans
+from clew.store.rows import Chunk, Document, Fact, Mention, Naming, Role, content_id
+from clew.text.language import language_of
+from clew.text.markup import links, plain
+from clew.text.names import abbreviations, find_names, name_key, subject_of, title_keys
+from clew.text.sentences import Span, split_sentences
+from clew.text.words import index_terms, normalise
+
+_DEFINES = re.compile(r"(?: \([^()]*\))?(?: (?:is|are|was|were) (?:an?|the|our) |: |とは|は)")
+_DESCRIPTIVE_LENGTH = range(30, 300)
+_SENTENCE_ENDS = (".", "。")
+_LONGEST_CONTEXT = 300
+
+
+def document_id(path: str, parsed: ParsedDocument) -> str:
+    """Identify a document by its place; a record that has no id, by its content."""
+    if parsed.line is not None and parsed.record is None:
+        return content_id(path, parsed.title, parsed.text)
+    return content_id(path, parsed.record)
+
+
+def document_digest(parsed: ParsedDocument) -> str:
+    """Digest all that a document's index entries depend on, its line aside."""
+    return content_id(parsed.title, parsed.date, parsed.text)
+
+
+def extract(path: str, parsed: ParsedDocument) -> Document:
+    """Chunk and analyse a document."""
+    uid = document_id(path, parsed)
+    # A note with a title and no text is still something that others link to.
+    spans = list(chunk_spans(parsed)) or [((), (0, 0))]
+    chunks = []
+    line, counted = 1, 0
+    for position, (headings, (start, end)) in enumerate(spans):
+        if start < counted:
+            line, counted = 1, 0
+        line, counted = line + parsed.text.count("\n", counted, start), start
+        chunks.append(_chunk(uid, parsed, position, line, headings, parsed.text[start:end]))
+    own_key = name_key(parsed.title)
+    facts = [
+        (chunk.position, Fact(own_key, "RELATES_TO", mention.key, mention.sentence))
+        for chunk in chunks
+        for mention in chunk.mentions
+        if mention.role == Role.LINK and own_key and mention.key != own_key
+    ]
+    return Document(
+        id=uid,
+        path=path,
+        record=parsed.record,
+        line=parsed.line,
+        title=parsed.title,
+        date=parsed.date,
+        metadata=parsed.metadata,
+        digest=document_digest(parsed),
+        namings=_namings(parsed, chunks),
+        chunks=chunks,
+        facts=facts,
+    )
+
+
+def _chunk(
+    document: str,
+    parsed: ParsedDocument,
+    position: int,
+    line: int,
+    headings: tuple[str, ...],
+    text: str,
+) -> Chunk:
+    sentences = split_sentences(text)
+    title = parsed.title[:_LONGEST_CONTEXT]
+    trail = [parsed.context, title, *(heading[:_LONGEST_CONTEXT] for heading in headings)]
+    opening = [*parsed.aliases, parsed.summary] if position == 0 else []
+    lines = [title, " ".join([parsed.context, *trail[2:], *opening])]
+    lines += [text[start:end] for start, end in sentences]
+    context = " > ".join(filter(None, trail))
+    if position == 0 and parsed.summary:
+        context += f"\n{parsed.summary[:_LONGEST_CONTEXT]}"
+    return Chunk(
+        id=content_id(document, position, text),
+        position=position,
+        line=line,
+        headings=list(headings),
+        context=context,
+        text=text,
+        language=language_of(f"{title} {plain(text)}"),
+        terms="\n".join(" ".join(index_terms(part)) for part in lines),
+        sentences=sentences,
+        mentions=list(dict.fromkeys(_mentions(text, sentences, trail[2:]))),
+    )
+
+
+def _mentions(text: str, sentences: list[Span], headings: list[str]) -> Iterator[Mention]:
+    for index, (start, end) in enumerate(sentences):
+        written = text[start:end]
+        sentence = normalise(plain(written)).strip()
+        fit = (len(sentence) in _DESCRIPTIVE_LENGTH) + sentence.endswith(_SENTENCE_ENDS)
+        found = []
+        for target, section in links(written):
+            found.append((target, name_key(target), Role.LINK, fit))
+            found.append((section, name_key(section), Role.DOUBTFUL, 0))
+        for name in find_names(sentence):
+            opens = name.start <= len("The ")
+            defines = opens and _DEFINES.match(sentence, name.start + len(name.surface))
+            role = Role.NAME if name.certain or defines else Role.DOUBTFUL
+            found.append((name.surface, name.key, role, fit + 2 * opens + 3 * bool(defines)))
+        if index == 0:
+            found += [(h, name_key(h), Role.HEADING, fit + 2) for h in headings[-1:]]
+            if subject := subject_of(sentence):
+                found.append((subject, name_key(subject), Role.SUBJECT, fit + 5))
+        yield from (Mention(key, surface, role, index, f) for surface, key, role, f in found if key)
+
+
+def _namings(parsed: ParsedDocument, chunks: list[Chunk]) -> list[Naming]:
+    namings = []
+    if own_key := name_key(parsed.title):
+        namings.append(Naming(own_key, parsed.title, own_key, "title"))
+        for name in (parsed.title, *parsed.aliases):
+            namings += [Naming(key, name, own_key, "alias") for key in title_keys(name)]
+    for chunk in chunks:
+        for short, long in abbreviations(normalise(plain(chunk.text))):
+            namings.append(Naming(name_key(short), short, name_key(long), "abbreviation"))
+    return list({naming.key: naming for naming in reversed(namings)}.values())

@@ -1,0 +1,82 @@
+"""Which paths belong to a project: those indexed, less those removed from inside them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from clew.errors import SourceError
+from clew.indexing.walk import walk
+from clew.records import Skipped
+from clew.store.protocol import Store
+from clew.store.rows import Changes
+
+
+@dataclass
+class Survey:
+    """What is on disk under some roots. What lies under `unreachable` is unknown, and is kept."""
+
+    roots: list[Path]
+    files: list[Path] = field(default_factory=list)
+    unreachable: list[Skipped] = field(default_factory=list)
+
+    def vouches_for(self, path: Path) -> bool:
+        """Tell whether a file that was not found is really gone."""
+        return _is_under(path, self.roots) and not _is_under(
+            path, (Path(skipped.path) for skipped in self.unreachable)
+        )
+
+
+def survey(store: Store, paths: Sequence[Path]) -> Survey:
+    """Record the paths as roots, and list the files under them (with none, under every root)."""
+    if new := {str(p): True for p in paths if p.exists() and not store.roots().get(str(p))}:
+        store.set_roots(new)
+    rules = store.roots()
+    known = [Path(path) for path, included in rules.items() if included]
+    chosen = [root for root in known if not paths or _is_under(root, paths)]
+    found = Survey([*paths, *chosen])
+    for root in chosen:
+        if root.is_dir():
+            for item in walk(root, leave_out=rules):
+                if isinstance(item, Path):
+                    found.files.append(item)
+                else:
+                    found.unreachable.append(item)
+        elif root.exists():
+            found.files.append(root)
+        elif _was_deleted(root, known, store):
+            store.set_roots({str(root): None})
+        else:
+            reason = "missing, so what it held is kept; if it is gone for good, `clew remove` it"
+            found.unreachable.append(Skipped(path=str(root), reason=reason))
+    return found
+
+
+def is_known(store: Store, path: Path) -> bool:
+    """Tell whether a path is a root or holds something indexed."""
+    return any(Path(known).is_relative_to(path) for known in (*store.roots(), *store.files()))
+
+
+def forget(store: Store, paths: Sequence[Path]) -> int:
+    """Drop all that lies under the paths, keep it from coming back, and count its documents."""
+    for path in paths:
+        if not is_known(store, path):
+            raise SourceError(f"{path} is not in the project. `clew status` lists what is.")
+    rules, files = store.roots(), store.files()
+    changes: dict[str, bool | None] = {r: None for r in rules if _is_under(Path(r), paths)}
+    remaining = [Path(r) for r, included in rules.items() if included and r not in changes]
+    changes |= {str(path): False for path in paths if _is_under(path, remaining)}
+    gone = [file for file in files if _is_under(Path(file), paths)]
+    store.apply(Changes(removed_files=gone))
+    store.set_roots(changes)
+    return sum(files[file][1] for file in gone)
+
+
+def _was_deleted(root: Path, roots: list[Path], store: Store) -> bool:
+    """Tell a deletion from an unplugged disk: a lone file's folder, or a root above, is there."""
+    if str(root) in store.files():
+        return root.parent.is_dir()
+    return _is_under(root, (other for other in roots if other.is_dir()))
+
+
+def _is_under(path: Path, folders: Iterable[Path]) -> bool:
+    return any(path.is_relative_to(folder) for folder in folders)

@@ -1,0 +1,85 @@
+"""The vector stage: choosing the model, and embedding what has no vector yet."""
+
+import logging
+from pathlib import Path
+
+from clew.errors import ModelError
+from clew.indexing.progress import Progress
+from clew.inference.embedder import ENGLISH_MODEL, MULTILINGUAL_MODEL, Embedder, load_embedder
+from clew.store.protocol import Store
+from clew.store.rows import ModelRecord
+
+AUTOMATIC = "auto"
+_ALIASES = {"english": ENGLISH_MODEL, "multilingual": MULTILINGUAL_MODEL}
+# The multilingual model is slower, and weaker in English: a stray quotation must not bring it in.
+_FOREIGN_SHARE = 0.02
+_TEXTS_PER_TRANSACTION = 128
+
+_log = logging.getLogger(__name__)
+
+
+def model_name(given: str) -> str:
+    """Return the name under which a model is recorded. A folder gets its absolute path."""
+    folder = Path(given).expanduser()
+    return _ALIASES.get(given) or (str(folder.resolve()) if folder.is_dir() else given)
+
+
+def check_model_change(store: Store, name: str) -> None:
+    """Refuse to mix the vectors of two models."""
+    current = store.model()
+    if current and name not in (current.name, AUTOMATIC) and store.counts().vectors:
+        raise ModelError(
+            f"This project's vectors were made by {current.name}, and those of {name} cannot be "
+            f"compared with them. To replace them all, run `clew index --model {name} --reembed`."
+        )
+
+
+def embed(store: Store, name: str | None, reembed: bool, progress: Progress) -> None:
+    """Embed chunks, then entities. Each batch is committed, so a stopped run resumes.
+
+    Without a model Clew warns and goes on, unless the user has just asked for one.
+    """
+    if not store.extent().chunks and name is None:
+        return
+    try:
+        embedder, model = _prepare(store, name, reembed)
+    except ModelError as error:
+        if name or reembed:
+            raise
+        _log.warning("%s Until then, new text is searched by words and links only.", error)
+        return
+    for kind in ("chunk", "entity"):
+        keys = store.unembedded(kind)
+        for start in range(0, len(keys), _TEXTS_PER_TRANSACTION):
+            batch = keys[start : start + _TEXTS_PER_TRANSACTION]
+            if texts := store.texts_to_embed(kind, batch):
+                vectors = embedder.passages(list(texts.values()))
+                store.add_vectors(model, dict(zip(texts, vectors, strict=True)))
+            progress(f"{kind} vectors", start + len(batch), len(keys))
+
+
+def _prepare(store: Store, name: str | None, reembed: bool) -> tuple[Embedder, ModelRecord]:
+    current = store.model()
+    chosen = name != AUTOMATIC if name else bool(current and current.chosen)
+    if name is None and current and (current.chosen or current.name == MULTILINGUAL_MODEL):
+        name = current.name
+    elif name is None or name == AUTOMATIC:
+        name = _model_for_text(store)
+    embedder = load_embedder(name)
+    if current and current.name == name and not reembed:
+        embedder.check_unchanged(current.fingerprint)
+        model = ModelRecord(name, chosen, current.baseline, current.fingerprint)
+        if model != current:
+            store.set_model(model, keep_vectors=True)
+        return embedder, model
+    reason = " because some of the text is not English" * (not chosen and name != ENGLISH_MODEL)
+    _log.info("%s with %s%s.", "Embedding everything again" if current else "Embedding", name, reason)
+    model = ModelRecord(name, chosen, embedder.baseline(), embedder.fingerprint.tolist())
+    store.set_model(model, keep_vectors=False)
+    return embedder, model
+
+
+def _model_for_text(store: Store) -> str:
+    extent = store.extent()
+    foreign = extent.chunks - extent.languages.get("en", 0)
+    return MULTILINGUAL_MODEL if foreign > _FOREIGN_SHARE * extent.chunks else ENGLISH_MODEL

@@ -1,0 +1,111 @@
+"""Turns a BERT checkpoint into an int8 graph of onnxruntime's fused operators, without torch."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+from safetensors.numpy import load_file
+
+# Weights use 7 of their 8 bits: on CPUs without VNNI, sums of full-range products saturate.
+_WEIGHT_RANGE = 63
+_EMBEDDING_RANGE = 127
+_FUSED = "com.microsoft"
+
+
+def convert(checkpoint: Path, config: Mapping[str, Any]) -> bytes:
+    """Serialise a graph from `input_ids` (one unpadded text) to `last_hidden_state`."""
+    weights = {name.removeprefix("bert."): array for name, array in load_file(checkpoint).items()}
+    graph = _Graph(weights, config["num_attention_heads"], config["layer_norm_eps"])
+    hidden = graph.embeddings("input_ids")
+    for layer in range(config["num_hidden_layers"]):
+        hidden = graph.encoder_layer(hidden, f"encoder.layer.{layer}")
+    return bytes(graph.finish(hidden).SerializeToString())
+
+
+def _quantise(
+    matrix: NDArray[np.float32], axis: int, limit: int
+) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    scale = np.maximum(np.abs(matrix).max(axis=axis, keepdims=True), 1e-12) / limit
+    return np.rint(matrix / scale).astype(np.int8), scale.astype(np.float32)
+
+
+class _Graph:
+    def __init__(self, weights: Mapping[str, NDArray[Any]], heads: int, epsilon: float) -> None:
+        self._weights = weights
+        self._heads = heads
+        self._epsilon = epsilon
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def embeddings(self, ids: str) -> str:
+        table, scales = _quantise(
+            self._weight("embeddings.word_embeddings.weight"), 1, _EMBEDDING_RANGE
+        )
+        rows = self._op("Cast", self._op("Gather", table, ids), to=TensorProto.FLOAT)
+        words = self._op("Mul", rows, self._op("Gather", scales, ids))
+        # A single text has token type 0 throughout, so that row is folded into the positions.
+        positions = (
+            self._weight("embeddings.position_embeddings.weight")
+            + self._weight("embeddings.token_type_embeddings.weight")[0]
+        )
+        length = self._op("Shape", ids, start=1)
+        used = self._op("Slice", positions[None], np.array([0]), length, np.array([1]))
+        return self._add_and_normalise(words, used, "embeddings.LayerNorm")
+
+    def encoder_layer(self, hidden: str, layer: str) -> str:
+        query, key, value = (
+            self._dense(hidden, f"{layer}.attention.self.{part}")
+            for part in ("query", "key", "value")
+        )
+        attended = self._op(
+            "MultiHeadAttention", query, key, value, domain=_FUSED, num_heads=self._heads
+        )
+        projected = self._dense(attended, f"{layer}.attention.output.dense")
+        hidden = self._add_and_normalise(projected, hidden, f"{layer}.attention.output.LayerNorm")
+        wide = self._op("Gelu", self._dense(hidden, f"{layer}.intermediate.dense"), domain=_FUSED)
+        narrow = self._dense(wide, f"{layer}.output.dense")
+        return self._add_and_normalise(narrow, hidden, f"{layer}.output.LayerNorm")
+
+    def finish(self, hidden: str) -> onnx.ModelProto:
+        self._nodes.append(helper.make_node("Identity", [hidden], ["last_hidden_state"]))
+        graph = helper.make_graph(
+            self._nodes,
+            "bert",
+            [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "tokens"])],
+            [helper.make_tensor_value_info("last_hidden_state", TensorProto.FLOAT, None)],
+            self._constants,
+        )
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8)
+
+    def _dense(self, values: str, name: str) -> str:
+        matrix, scales = _quantise(self._weight(f"{name}.weight").T, 0, _WEIGHT_RANGE)
+        bias = self._weight(f"{name}.bias")
+        no_zero_point = ""
+        return self._op(
+            "DynamicQuantizeMatMul", values, matrix, scales[0], no_zero_point, bias, domain=_FUSED
+        )
+
+    def _add_and_normalise(self, values: str, skip: str, name: str) -> str:
+        gain, bias = self._weight(f"{name}.weight"), self._weight(f"{name}.bias")
+        return self._op(
+            "SkipLayerNormalization", values, skip, gain, bias, domain=_FUSED, epsilon=self._epsilon
+        )
+
+    def _weight(self, name: str) -> NDArray[np.float32]:
+        return self._weights[name].astype(np.float32, copy=False)
+
+    def _op(self, operator: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
+        names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
+        output = f"value{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def _constant(self, array: NDArray[Any]) -> str:
+        name = f"constant{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        return name

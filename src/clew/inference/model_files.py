@@ -1,0 +1,104 @@
+"""Finds an embedding model's files, in a folder or on the hub, and makes them runnable."""
+
+import hashlib
+import json
+import logging
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from clew.errors import ModelError
+
+_GRAPHS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_CHECKPOINT = "model.safetensors"
+_SETTINGS = ("config.json", "1_Pooling/config.json", "config_sentence_transformers.json")
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class ModelFiles:
+    """A graph that onnxruntime can run, and how to feed and read it."""
+
+    graph: Path
+    tokenizer: Path
+    positions: int
+    pools_first_token: bool
+    query_prefix: str
+    passage_prefix: str
+
+
+def locate(name: str) -> ModelFiles:
+    """Return the files of a model folder or hub model. One seen before needs no network."""
+    folder = Path(name) if Path(name).is_absolute() else _from_hub(name)
+    if not (folder / "tokenizer.json").is_file():
+        raise ModelError(f"{folder} has no tokenizer.json; name a sentence-transformers model")
+    config, pooling, usage = (_settings(folder / file) for file in _SETTINGS)
+    # E5 models need these prefixes, but say so only on their cards.
+    is_e5 = "e5" in Path(name).name.lower().split("-")
+    prompts = usage.get("prompts") or ({"query": "query: ", "passage": "passage: "} if is_e5 else {})
+    graph = next((folder / file for file in _GRAPHS if (folder / file).is_file()), None)
+    return ModelFiles(
+        graph or _converted(folder / _CHECKPOINT, config),
+        folder / "tokenizer.json",
+        config.get("max_position_embeddings", 512),
+        pooling.get("pooling_mode_cls_token", False),
+        prompts.get("query", ""),
+        prompts.get("passage", prompts.get("document", "")),
+    )
+
+
+def _from_hub(name: str) -> Path:
+    # Remembering the folder spares every later start the hub client's import and its request.
+    pointer = _cache_file(name, ".location")
+    if pointer.is_file():
+        folder = Path(pointer.read_text("utf-8"))
+        if any((folder / file).is_file() for file in (*_GRAPHS, _CHECKPOINT)):
+            return folder
+
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    from huggingface_hub import list_repo_files, snapshot_download
+
+    offered = list_repo_files(name)
+    weights = next((file for file in (*_GRAPHS, _CHECKPOINT) if file in offered), None)
+    if weights is None:
+        raise ModelError(f"{name} has neither ONNX nor safetensors weights; name another model")
+    _log.info("Downloading %s (once).", name)
+    folder = Path(snapshot_download(name, allow_patterns=[weights, "tokenizer.json", *_SETTINGS]))
+    _write_atomically(pointer, str(folder).encode())
+    return folder
+
+
+def _converted(checkpoint: Path, config: dict[str, Any]) -> Path:
+    if not checkpoint.is_file() or config.get("model_type") != "bert":
+        raise ModelError(
+            f"{checkpoint.parent} holds neither an ONNX graph nor a BERT checkpoint; "
+            "export the model to onnx/model.onnx"
+        )
+    stat = checkpoint.stat()
+    graph = _cache_file(f"{checkpoint} {stat.st_size} {stat.st_mtime_ns}", ".onnx")
+    if not graph.is_file():
+        from clew.inference.bert import convert
+
+        _write_atomically(graph, convert(checkpoint, config))
+    return graph
+
+
+def _settings(file: Path) -> dict[str, Any]:
+    return json.loads(file.read_bytes()) if file.is_file() else {}
+
+
+def _cache_file(identity: str, suffix: str) -> Path:
+    name = hashlib.sha256(identity.encode()).hexdigest()[:24]
+    return user_cache_path("clew") / "models" / f"{name}{suffix}"
+
+
+def _write_atomically(file: Path, content: bytes) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
+        draft.write(content)
+    Path(draft.name).replace(file)

@@ -1,0 +1,1 @@
+"""Which passages and entities matter?"""

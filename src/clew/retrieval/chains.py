@@ -1,0 +1,172 @@
+"""Chain search: ranks small sets of linked passages that together cover the query.
+
+A second hop shares few words with the question, so alone it would rank nowhere. Here a beam of
+chains grows hop by hop, a fitted network scores each step, and a passage's score is the total
+probability of the chains that hold it.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from clew.inference.network import Matrix, Network, load_network, softmax
+from clew.retrieval.features import FEATURES, Bridge, Candidates, Describer
+from clew.retrieval.leads import Lead, find_leads
+from clew.retrieval.links import Kind, link
+from clew.retrieval.pool import Pool
+from clew.retrieval.query import Query
+from clew.store.rows import Passage
+
+LONGEST_CHAIN = 4
+
+_BY_WORDS = 80
+_BY_VECTOR = 40
+_PER_TITLE = 16
+_PER_BRIDGE_QUERY = 20
+_BRIDGE_QUERIES = 3
+# A name in more chunks than this is followed only together with words of the query.
+_RARE_NAME = 12
+_FIRST_HOPS = 40
+_NEXT_HOPS = 12
+_LATER_BEAM = 4
+# Chains stop growing once the longest ones are this unlikely.
+_WORTH_EXTENDING = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    """Passages in hop order, by their index in the pool.
+
+    `promise` scores it as the start of a longer chain, and `score` as a finished one.
+    """
+
+    members: tuple[int, ...] = ()
+    parent: "Chain | None" = None
+    promise: float = 0.0
+    score: float = 0.0
+    candidates: Candidates | None = field(default=None, repr=False)
+
+    @property
+    def features(self) -> Matrix:
+        """The features of the last hop."""
+        assert self.candidates is not None
+        row: Matrix = self.candidates.features[self.members[-1]]
+        return row
+
+    @cached_property
+    def bridge(self) -> Bridge | None:
+        """The strongest link into the last hop."""
+        return self.candidates.bridge(self.members[-1]) if self.candidates else None
+
+    def prefixes(self) -> "list[Chain]":
+        """Return the chain as it stood after each hop."""
+        return [*self.parent.prefixes(), self] if self.parent else []
+
+
+class ChainSearch:
+    """One search. `run` returns every chain that it weighed, with its probability, best first."""
+
+    def __init__(self, query: Query, network: Network | None = None) -> None:
+        self.query = query
+        self.pool = Pool(query)
+        self.leads: dict[int, list[Lead]] = {}
+        self._store = query.corpus.store
+        self._network = network or load_network("chain", FEATURES)
+
+    def run(self, seeds: int) -> list[tuple[Chain, float]]:
+        """Grow chains from the best `seeds` first hops."""
+        self._gather_first_hops()
+        chains: list[Chain] = []
+        beam = [Chain()] if self.pool else []
+        for length in range(1, LONGEST_CHAIN + 1):
+            longer = self._extend(beam) if beam else []
+            chains += longer
+            if length == LONGEST_CHAIN or not longer or not self._is_worth_extending(chains, longer):
+                break
+            beam = self._beam(longer, seeds if length == 1 else max(_LATER_BEAM, seeds // 2))
+            self._gather_next_hops(beam)
+        chains.sort(key=lambda chain: -chain.score)
+        shares = softmax(np.array([chain.score for chain in chains])).tolist() if chains else []
+        return list(zip(chains, shares, strict=True))
+
+    def passages(self, chain: Chain) -> list[Passage]:
+        """Return a chain's passages."""
+        return [self.pool.passages[member] for member in chain.members]
+
+    def _gather_first_hops(self) -> None:
+        query = self.query
+        self.pool.add(self._store.matching([query.terms], _BY_WORDS))
+        self.pool.add(self._store.about([title.key for title in query.titles], _PER_TITLE))
+        if query.vector is not None:
+            self.pool.add(self._store.nearest(query.vector, _BY_VECTOR))
+
+    def _gather_next_hops(self, beam: list[Chain]) -> None:
+        pool = self.pool
+        new = sorted({member for chain in beam for member in chain.members} - self.leads.keys())
+        found = find_leads(self.query.corpus, [pool.passages[member] for member in new])
+        self.leads.update(zip(new, found, strict=True))
+        leads = [lead for each in found for lead in each]
+        rare = {lead.key for lead in leads if lead.is_certain and 1 < lead.chunks <= _RARE_NAME}
+        titles = {lead.key for lead in leads if lead.about and lead.about <= 4 * _PER_TITLE}
+        reached = self._store.about(titles, _PER_TITLE) + self._store.mentioning(rare, _RARE_NAME)
+        for chain in beam[:_BRIDGE_QUERIES]:
+            is_held = pool.counts[list(chain.members)].any(axis=0)
+            wanted = [t for t, held in zip(self.query.terms, is_held, strict=True) if not held]
+            names = [lead.phrase for lead in self.leads[chain.members[-1]] if lead.is_certain]
+            reached += self._store.matching([names, wanted], _PER_BRIDGE_QUERY)
+        pool.add(reached)
+
+    def _extend(self, beam: list[Chain]) -> list[Chain]:
+        describer = Describer(self.pool)
+        members = {member for chain in beam for member in chain.members}
+        links = {member: link(self.pool, member, self.leads[member]) for member in members}
+        longer = []
+        for chain in beam:
+            candidates = describer.describe(chain.members, [links[m] for m in chain.members])
+            step, finish = self._network(candidates.features).T
+            for member in self._next_hops(chain, candidates, step + np.maximum(finish, 0)):
+                promise = chain.promise + float(step[member])
+                score = promise + float(finish[member])
+                longer.append(Chain((*chain.members, member), chain, promise, score, candidates))
+        return longer
+
+    def _next_hops(self, chain: Chain, candidates: Candidates, scores: Matrix) -> list[int]:
+        chosen: list[int] = []
+        limit = _NEXT_HOPS if chain.members else _FIRST_HOPS
+        for member in np.argsort(-scores, kind="stable").tolist():
+            if self._may_follow(chain, member, candidates):
+                chosen.append(member)
+                if len(chosen) == limit:
+                    break
+        return chosen
+
+    def _may_follow(self, chain: Chain, member: int, candidates: Candidates) -> bool:
+        """Within one document, a hop needs a name that leads to another part of it."""
+        if member in chain.members:
+            return False
+        document = self.pool.passages[member].document
+        if all(passage.document != document for passage in self.passages(chain)):
+            return True
+        bridge = candidates.bridge(member, Kind.FORWARD)
+        return bridge is not None and member in self.pool.introducing.get(bridge.lead.key, ())
+
+    def _beam(self, chains: list[Chain], width: int) -> list[Chain]:
+        """Return the most promising chains, at most two through the same documents."""
+        beam: list[Chain] = []
+        taken: list[set[str]] = []
+        for chain in sorted(chains, key=lambda chain: -chain.promise):
+            documents = {passage.document for passage in self.passages(chain)}
+            if taken.count(documents) < (2 if len(chain.members) == 1 else 1):
+                beam.append(chain)
+                taken.append(documents)
+                if len(beam) == width:
+                    break
+        return beam
+
+    def _is_worth_extending(self, chains: list[Chain], longest: list[Chain]) -> bool:
+        if len(longest[0].members) == 1:
+            return True
+        best = max(chain.score for chain in chains)
+        hope = max(max(chain.promise, chain.score) for chain in longest)
+        return bool(hope - best > np.log(_WORTH_EXTENDING))

@@ -1,0 +1,138 @@
+"""A query as the rankers see it: weighted terms, the titles that it names, and its vector."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from clew.errors import UsageError
+from clew.inference.embedder import Vector
+from clew.retrieval.corpus import Corpus
+from clew.text.language import language_of
+from clew.text.lexicon import commonness
+from clew.text.names import find_names, phrases
+from clew.text.words import (
+    FUNCTION_WORDS,
+    index_terms,
+    is_function_word,
+    is_katakana,
+    is_unspaced,
+    normalise,
+    stem,
+    terms,
+    words,
+)
+
+_MOST_TERMS = 96
+_MOST_CHARACTERS = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class NamedTitle:
+    """Words of the query that are a title, alias, heading or subject in the project."""
+
+    key: str
+    terms: frozenset[str]
+    is_cased: bool
+    is_longest: bool
+    namesakes: int
+
+
+def check_query(text: str) -> str:
+    """Return the normalised query. Any string will do that holds a word or a number."""
+    if not terms(text):
+        raise UsageError("The query has no word or number in it. Say what to look for.")
+    text = normalise(text)
+    first = words(text)[:1]
+    return text if len(text) <= _MOST_CHARACTERS else text[first[0].start :][:_MOST_CHARACTERS]
+
+
+class Query:
+    """`terms` are those that the project knows, and `weights` their shares of the query."""
+
+    def __init__(self, corpus: Corpus, text: str) -> None:
+        self.corpus = corpus
+        self.text = check_query(text)
+        self.words = words(self.text)
+        self.language = language_of(self.text)
+        importance = self._importance()
+        counts = corpus.term_counts(importance)
+        raw = {t: corpus.idf(counts[t]) * importance[t] for t in importance if counts[t]}
+        self.terms = sorted(raw, key=lambda term: -raw[term])[:_MOST_TERMS]
+        self.column = {term: column for column, term in enumerate(self.terms)}
+        self.weights = _shares([raw[term] for term in self.terms])
+        self.known_share = sum(importance[t] for t in raw) / sum(importance.values())
+
+    @cached_property
+    def vector(self) -> Vector | None:
+        """The query's embedding, if the project has a model for its language."""
+        embedder = self.corpus.embedder_for(self.language)
+        return embedder.query(self.text) if embedder else None
+
+    @cached_property
+    def specific_weights(self) -> Vector:
+        """`weights`, less for everyday words: "thing" is rare in a manual, yet says nothing."""
+        usage = {term: commonness(w.folded) for w in self.words for term in terms(w.folded)}
+        damping = [np.clip((6.5 - usage.get(term, 5.5)) / 3, 0.1, 1) for term in self.terms]
+        return _shares(list(self.weights * damping))
+
+    @cached_property
+    def in_name(self) -> Vector:
+        """1 for each term that is part of a name, else 0."""
+        inside = {t for name in find_names(self.text) if name.certain for t in terms(name.surface)}
+        return np.array([term in inside for term in self.terms], np.float32)
+
+    @cached_property
+    def pairs(self) -> list[tuple[int, int, str]]:
+        """Each two terms that follow one another, as their columns and the phrase that they span."""
+        sequence = terms(self.text)
+        places = [place for place, term in enumerate(sequence) if term in self.column]
+        return [
+            (self.column[sequence[a]], self.column[sequence[b]], " ".join(sequence[a : b + 1]))
+            for a, b in pairwise(places)
+            if b - a <= 3
+        ][:_MOST_TERMS]
+
+    @cached_property
+    def titles(self) -> list[NamedTitle]:
+        """The phrases of the query that some passage is about."""
+        spans = {key: (first, end) for key, first, end in phrases(self.words)}
+        uses = self.corpus.store.name_uses(spans)
+        found = {key: span for key, span in spans.items() if key in uses and uses[key].about}
+        titles = []
+        for key, (first, end) in found.items():
+            named = self.words[first:end]
+            is_inside = any(a <= first and end <= b and b - a > end - first for a, b in found.values())
+            is_cased = not (named[0].text.islower() or named[-1].text.islower())
+            covered = frozenset(terms(self.text[named[0].start : named[-1].end]))
+            titles.append(NamedTitle(key, covered, is_cased, not is_inside, uses[key].about))
+        return titles
+
+    def _importance(self) -> dict[str, float]:
+        """Weigh each term by its form alone. Grammar counts only where there is nothing else."""
+        grammar = {
+            stem(word.folded)
+            for word in self.words
+            if word.folded in FUNCTION_WORDS and not (word.text.isupper() and len(word.text) > 1)
+        }
+        grammar -= {stem(w.folded) for w in self.words if w.folded not in FUNCTION_WORDS}
+        every = index_terms(self.text)
+        content = [term for term in every if term not in grammar]
+        return {term: _importance_of(term) for term in content or every}
+
+
+def _importance_of(term: str) -> float:
+    """Character pairs overlap, and those with hiragana are mostly endings and particles."""
+    if not is_unspaced(term):
+        return 1.0
+    if is_function_word(term):
+        return 0.2
+    if len(term) == 1 or any(map(is_function_word, term)):
+        return 0.4
+    return 0.6 if is_katakana(term) else 1.0
+
+
+def _shares(values: list[float]) -> Vector:
+    array = np.array(values, np.float32)
+    return array / array.sum() if values else array

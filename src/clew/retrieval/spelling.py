@@ -1,0 +1,56 @@
+"""Respells the words of a query that look like slips of the finger."""
+
+from string import ascii_lowercase
+
+from clew.retrieval.corpus import Corpus
+from clew.text.lexicon import FAMILIAR, commonness, is_attested
+from clew.text.words import Word, folded_words, stem, words
+
+# Among shorter words, one letter is too often the whole difference between two things.
+_SHORTEST = 5
+_LONGEST = 30
+_MOST_WORDS = 8
+
+
+def respell(corpus: Corpus, text: str) -> tuple[str, dict[str, str]]:
+    """Return the text with each slip replaced by a word of the project, and the replacements."""
+    suspects = [word for word in words(text) if _could_be_a_slip(word)]
+    counts = corpus.term_counts([stem(word.folded) for word in suspects])
+    unknown = [word for word in suspects if not counts[stem(word.folded)]][:_MOST_WORDS]
+    corrections = {}
+    for word in reversed(unknown):
+        if commonness(word.folded) < FAMILIAR and (meant := _meant(corpus, word.folded)):
+            corrections[word.text] = meant = meant.title() if word.text.istitle() else meant
+            text = text[: word.start] + meant + text[word.end :]
+    return text, corrections
+
+
+def _could_be_a_slip(word: Word) -> bool:
+    """Digits and capitals mark identifiers, and BRCA2 is no misspelling of BRCA1."""
+    is_plain = word.folded.isascii() and word.folded.isalpha() and word.text[1:].islower()
+    return is_plain and _SHORTEST <= len(word.folded) <= _LONGEST
+
+
+def _meant(corpus: Corpus, typed: str) -> str | None:
+    variants = _one_slip_from(typed)
+    counts = corpus.store.term_counts({stem(variant) for variant in variants})
+    known = sorted((v for v in variants if stem(v) in counts), key=lambda v: (-counts[stem(v)], v))
+    if known and is_attested(typed):
+        # A word in its own right, unless it is the well-worn misspelling of a far commoner one.
+        known = [v for v in known if sorted(v) == sorted(typed) or set(v) == set(typed)]
+    for variant in known[:3]:
+        passages = corpus.store.matching([[stem(variant)]], 5)
+        written = (folded_words(f"{p.chunk.context} {p.chunk.text}") for p in passages)
+        if commonness(variant) or any(variant in text for text in written):
+            return variant
+    return None
+
+
+def _one_slip_from(word: str) -> set[str]:
+    """Return the words one dropped, added, swapped or wrong letter away. The first one stays."""
+    variants = set()
+    for at in range(1, len(word) + 1):
+        head, tail = word[:at], word[at:]
+        variants |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
+        variants |= {head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:])}
+    return variants - {word}

@@ -1,0 +1,212 @@
+"""What passes between a store and the layers above it."""
+
+import hashlib
+import os
+from enum import IntEnum
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from clew.text.language import Language
+from clew.text.sentences import Span
+
+Embedded = Literal["chunk", "entity"]
+
+
+def content_id(*parts: object) -> str:
+    """Derive an id from content, so that it never depends on the order of indexing."""
+    return hashlib.blake2b("\0".join(map(str, parts)).encode(), digest_size=10).hexdigest()
+
+
+class Role(IntEnum):
+    """How a chunk bears on a name. The values are stored."""
+
+    DOUBTFUL = 0  # may be a plain word
+    NAME = 1
+    LINK = 2
+    HEADING = 3
+    SUBJECT = 4  # of the chunk's first sentence
+
+
+class Mention(Struct, frozen=True, array_like=True):
+    """A name in one sentence of a chunk. `fit` is how well that sentence describes it."""
+
+    key: str
+    surface: str
+    role: Role
+    sentence: int
+    fit: int
+
+
+class Naming(Struct, frozen=True, array_like=True):
+    """A document's assertion that `key` names the thing whose own key is `of`."""
+
+    key: str
+    surface: str
+    of: str
+    kind: Literal["title", "alias", "abbreviation"]
+
+
+class Fact(Struct, frozen=True):
+    """An edge that a chunk asserts between two name keys, with the sentence that does so."""
+
+    subject: str
+    type: str
+    object: str
+    sentence: int
+
+
+class Chunk(Struct, frozen=True):
+    """A verbatim piece of a document, and what is found in it.
+
+    `terms` has a line for the title, one for the rest of the context, and one for each sentence.
+    """
+
+    id: str
+    position: int
+    line: int
+    headings: list[str]
+    context: str
+    text: str
+    language: Language
+    terms: str
+    sentences: list[Span]
+    mentions: list[Mention]
+
+    def sentence(self, index: int) -> str:
+        """Return one sentence, verbatim."""
+        start, end = self.sentences[index]
+        return self.text[start:end]
+
+
+class Document(Struct, frozen=True):
+    """A document ready to be stored. `facts` are listed by the position of their chunk."""
+
+    id: str
+    path: str
+    record: str | None
+    line: int | None
+    title: str
+    date: str | None
+    metadata: dict[str, Any]
+    digest: str
+    namings: list[Naming]
+    chunks: list[Chunk]
+    facts: list[tuple[int, Fact]]
+
+
+class SourceFile(Struct, frozen=True):
+    """A file as it was when last read. `stamp` is cheap to compare, and `digest` is certain."""
+
+    path: str
+    stamp: str
+    digest: str
+
+    @staticmethod
+    def stamp_of(stat: os.stat_result) -> str:
+        """Return the stamp. The change time catches a copy that kept its modification time."""
+        return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+
+    @staticmethod
+    def digest_of(data: bytes) -> str:
+        """Return the digest of a file's content."""
+        return hashlib.sha256(data).hexdigest()
+
+
+class Passage(Struct, frozen=True):
+    """A stored chunk with its document. `vector` holds float16 values."""
+
+    chunk: Chunk
+    document: str
+    title: str
+    title_keys: list[str]
+    source: SourceFile
+    record: str | None
+    record_line: int | None
+    vector: bytes | None
+
+    def lines(self, span: Span | None = None) -> tuple[int, int]:
+        """Return the file's first and last line that hold a span of the text, or all of it."""
+        if self.record_line is not None:
+            return self.record_line, self.record_line
+        text, first = self.chunk.text, self.chunk.line
+        start, end = span or (0, len(text))
+        return first + text.count("\n", 0, start), first + text.count("\n", 0, end)
+
+
+class Changes(Struct):
+    """Writes that succeed or fail together. A document replaces the one with its id."""
+
+    documents: list[Document] = []
+    moved_records: dict[str, int] = {}
+    removed_documents: list[str] = []
+    files: list[SourceFile] = []
+    removed_files: list[str] = []
+
+
+class Assertions(Struct, frozen=True):
+    """What all sources together say of one name key.
+
+    `titled` holds the opening passage of each document with that title, and `best` is the passage
+    that describes it best.
+    """
+
+    key: str
+    titled: list[Passage]
+    is_alias: bool
+    is_name: bool
+    is_linked: bool
+    chunks: int
+    best: Passage | None
+
+
+class Entity(Struct, frozen=True):
+    """A node derived from assertions. Its description is a sentence of the chunk `chunk`.
+
+    `home` is the file that is titled after it, if any.
+    """
+
+    id: str
+    key: str
+    name: str
+    description: str
+    chunk: str
+    sentence: int | None
+    home: str | None
+
+
+class NameUse(Struct, frozen=True):
+    """How many documents or sections are about a name, and how many chunks mention it."""
+
+    about: int
+    mentions: int
+
+
+class Extent(Struct, frozen=True):
+    """The project's size, in the terms that scoring needs."""
+
+    chunks: int
+    terms: int
+    languages: dict[Language, int]
+
+
+class ModelRecord(Struct, frozen=True):
+    """The model behind a project's vectors. `chosen`: the user named it."""
+
+    name: str
+    chosen: bool
+    baseline: float
+    fingerprint: list[float]
+
+
+class Counts(Struct, frozen=True):
+    """Totals for `clew status`."""
+
+    files: int
+    documents: int
+    chunks: int
+    entities: int
+    mentions: int
+    links: int
+    vectors: int
+    vectors_pending: int

@@ -1,0 +1,45 @@
+"""How common a word is in everyday English or Japanese, whatever the project holds."""
+
+import math
+from functools import cache
+
+from clew.text.words import is_unspaced
+
+# Zipf scale: log10 of uses per billion words. "the" is 7.7, "backup" 4.2, "kiln" 3.0.
+EVERYDAY = 4.5
+FAMILIAR = 3.2
+_LONGEST_JAPANESE_WORD = 12
+
+
+def commonness(folded: str) -> float:
+    """Return the word's Zipf frequency, or 0 for one rarer than once in a million words."""
+    frequency = _frequencies("ja" if is_unspaced(folded) else "en", "small").get(folded)
+    return math.log10(frequency) + 9 if frequency else 0.0
+
+
+def is_attested(folded: str) -> bool:
+    """Tell whether people write this word often enough for it not to be a slip of the finger."""
+    # Common slips ("recieve") are in the list too, so this only rules on rarer ones.
+    return _frequencies("ja" if is_unspaced(folded) else "en", "large").get(folded, 0) >= 1e-7
+
+
+def split_compound(run: str) -> list[str]:
+    """Split a run of kanji or katakana into the likeliest everyday words, if it is made of them."""
+    frequencies = _frequencies("ja", "small")
+    best: list[tuple[float, list[str]]] = [(0.0, [])]
+    for end in range(1, len(run) + 1):
+        options = [
+            (best[start][0] + math.log(frequencies[piece]), [*best[start][1], piece])
+            for start in range(max(0, end - _LONGEST_JAPANESE_WORD), end)
+            if (piece := run[start:end]) in frequencies and (len(piece) > 1 or piece >= "\u3400")
+        ]
+        best.append(max(options, default=(-math.inf, [])))
+    likelihood, pieces = best[-1]
+    return pieces if likelihood > -math.inf else [run]
+
+
+@cache
+def _frequencies(language: str, size: str) -> dict[str, float]:
+    import wordfreq
+
+    return wordfreq.get_frequency_dict(language, size)

@@ -1,0 +1,161 @@
+"""Names in a sentence, found by their shape, and the keys under which they are matched."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from clew.text.lexicon import EVERYDAY, FAMILIAR, commonness
+from clew.text.words import (
+    FUNCTION_WORDS,
+    KANJI,
+    KATAKANA,
+    LETTER,
+    Word,
+    fold,
+    folded_words,
+    is_function_word,
+    is_unspaced,
+    normalise,
+    words,
+)
+
+LONGEST_NAME = 10  # words
+_LONGEST_SURFACE = 120  # characters
+
+_CAPITAL = "[A-ZÀ-ÖØ-ÞΑ-ΩА-Я{}]".format("".join(filter(str.isupper, map(chr, range(256, 592)))))
+_CAPITALISED = rf"(?:{_CAPITAL}\.(?= ?{_CAPITAL})|(?:[OD]['’])?{_CAPITAL}{LETTER}*(?:\+\+|#)?)"
+_JOINER = "(?:of the|of|de la|de|del|da|di|du|van der|van|von|la|le|al|el|bin|ibn|&)"
+_NUMBER = rf"[ -]\d{{1,3}}(?:\.\d+)*{LETTER}?(?!{LETTER}|[,.]\d|%)"
+_SPAN = rf"{_CAPITALISED}(?:(?:[ -]|(?<=\.)| {_JOINER} ){_CAPITALISED})*(?:{_NUMBER})?"
+_IDENTIFIER = r"[a-z]+(?:[A-Z0-9][A-Za-z0-9]*|(?:_[A-Za-z0-9]+)+)"
+_LATIN_NAME = re.compile(rf"(?<!{LETTER})(?<!_)(?:{_IDENTIFIER}|{_SPAN})")
+_JAPANESE_NAME = re.compile(rf"[{KANJI}{KATAKANA}](?:・?[{KANJI}{KATAKANA}])+")
+_HONORIFIC = re.compile("さん|さま|くん|ちゃん")
+_OPENS_CLAUSE = re.compile(r"""(?:\A|[:|.!?])[\s"'“‘(|]*\Z""")
+_CALENDAR = re.compile(
+    r"(?:january|february|march|april|may|june|july|august|september|october|november|december"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)days?)(?: \d+)?"
+)
+_DEFINITION = re.compile(
+    r"""["“]?(?:(?:The|An?|the|an?) )?([^,;:()\n]{2,90}?)["”]?(?: ?\(|, | (?:is|are|was|were) )"""
+    r"|「?([^、。「」（(]{2,30}?)」?(?:とは|は、|\()"
+)
+_ABBREVIATED = re.compile(r"\(([A-Z][A-Za-z]{1,6}[A-Z]|[A-Z]{2})s?\)")
+_QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]\Z")
+
+
+class Name(NamedTuple):
+    """A name in a sentence. Not `certain`: it may be a plain word, like one opening a sentence."""
+
+    surface: str
+    key: str
+    start: int
+    certain: bool
+
+
+def name_key(surface: str) -> str:
+    """Return the key shared by all spellings of a name.
+
+    An everyday word in capitals keeps them: the gene WAS is not the verb.
+    """
+    parts = folded_words(surface)
+    if len(parts) > 1 and parts[0] == "the":
+        del parts[0]
+    key = " ".join(parts)
+    if len(key) > 1 and surface.isupper() and commonness(key) >= EVERYDAY:
+        return key.upper()
+    return key
+
+
+def title_keys(title: str) -> list[str]:
+    """Return the title's key, then those of the shorter forms by which people refer to it."""
+    bare = _QUALIFIER.sub("", title)
+    keys = [name_key(title), name_key(bare)]
+    if re.search(r"\b[a-z]{2,}[^\Wsui]s\Z", bare):
+        keys.append(keys[-1][:-1])
+    return [key for key in dict.fromkeys(keys) if key]
+
+
+def short_forms(name: str) -> list[str]:
+    """Return a name without its qualifier and, if it could be a person's, without middle names."""
+    bare = normalise(_QUALIFIER.sub("", name)).strip()
+    parts = bare.split()
+    if len(parts) in (3, 4) and all(part.strip('"').istitle() for part in parts):
+        given = (part.strip('"') for part in parts[:-1] if not part.endswith("."))
+        return [bare, *(f"{first} {parts[-1]}" for first in given)]
+    return [bare]
+
+
+def find_names(sentence: str) -> list[Name]:
+    """Find capitalised spans, identifiers, and katakana and kanji compounds in normalised text."""
+    found = [name for match in _LATIN_NAME.finditer(sentence) for name in _latin_names(match)]
+    if not sentence.isascii():
+        for match in _JAPANESE_NAME.finditer(sentence):
+            is_person = _HONORIFIC.match(sentence, match.end()) is not None
+            usage = 0 if is_person else commonness(match[0])
+            if usage < EVERYDAY + 0.5:
+                found.append(Name(match[0], name_key(match[0]), match.start(), usage < FAMILIAR))
+    return [name for name in found if len(name.key) > 1 and len(name.surface) <= _LONGEST_SURFACE]
+
+
+def subject_of(sentence: str) -> str | None:
+    """Return the thing that a defining sentence ("Kiln is a build cache") is about."""
+    match = _DEFINITION.match(sentence)
+    if not match:
+        return None
+    subject = (match[1] or match[2]).strip()
+    parts = folded_words(subject)
+    if not parts or len(parts) > LONGEST_NAME or is_function_word(parts[0]):
+        return None
+    return subject
+
+
+def abbreviations(sentence: str) -> Iterator[tuple[str, str]]:
+    """Yield (short, long) for each "Long Form Name (LFN)"."""
+    for match in _ABBREVIATED.finditer(sentence):
+        wanted = fold(match[1])
+        before = words(sentence[: match.start()])[-LONGEST_NAME:]
+        for first in range(len(before) - 1, -1, -1):
+            span = before[first:]
+            every = "".join(word.folded[0] for word in span)
+            major = "".join(word.folded[0] for word in span if word.folded not in FUNCTION_WORDS)
+            if wanted in (every, major):
+                yield match[1], sentence[span[0].start : span[-1].end]
+                break
+
+
+def phrases(sentence: list[Word]) -> Iterator[tuple[str, int, int]]:
+    """Yield (key, first, past the last) for each run of words that could be a title."""
+    for first, opener in enumerate(sentence):
+        if opener.folded == "the" or (is_function_word(opener.folded) and _is_lower(opener)):
+            continue
+        key = opener.folded
+        if key not in FUNCTION_WORDS or opener.text.isupper():
+            yield name_key(opener.text) if opener.text.isupper() else key, first, first + 1
+        for last in range(first + 1, min(first + LONGEST_NAME, len(sentence))):
+            key = f"{key} {sentence[last].folded}"
+            if not (sentence[last].folded in FUNCTION_WORDS and _is_lower(sentence[last])):
+                yield key, first, last + 1
+
+
+def _is_lower(word: Word) -> bool:
+    return word.text.islower() or is_unspaced(word.text)
+
+
+def _latin_names(match: re.Match[str]) -> Iterator[Name]:
+    surface, start = match[0], match.start()
+    opens = _OPENS_CLAUSE.search(match.string, max(0, start - 4), start) is not None
+    first, _, rest = surface.partition(" ")
+    while first.lower() in FUNCTION_WORDS and (len(first) == 1 or not first.isupper()):
+        if not rest:
+            return
+        surface, start, opens = rest, start + len(first) + 1, False
+        first, _, rest = surface.partition(" ")
+    key = name_key(surface)
+    if _CALENDAR.fullmatch(key) or key.isdigit():
+        return
+    usage = commonness(fold(first)) if opens and first.istitle() else 0
+    yield Name(surface, key, start, certain=bool(rest) or usage < FAMILIAR)
+    if rest[:1].isupper() and usage >= EVERYDAY:
+        # "Install Kiln" may be a verb and a name, just as "John Smith" is one name.
+        yield Name(rest, name_key(rest), start + len(first) + 1, certain=False)

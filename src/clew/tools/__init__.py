@@ -1,0 +1,1 @@
+"""Which typed operations exist?"""
