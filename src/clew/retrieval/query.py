@@ -12,6 +12,7 @@ from clew.retrieval.corpus import Corpus
 from clew.text.language import language_of
 from clew.text.lexicon import commonness
 from clew.text.names import find_names, phrases
+from clew.text.sentences import Span
 from clew.text.words import (
     FUNCTION_WORDS,
     index_terms,
@@ -33,10 +34,10 @@ class NamedTitle:
     """Words of the query that are a title, alias, heading or subject in the project."""
 
     key: str
+    span: Span
     terms: frozenset[str]
     is_cased: bool
     is_longest: bool
-    namesakes: int
 
 
 def check_query(text: str) -> str:
@@ -105,8 +106,9 @@ class Query:
             named = self.words[first:end]
             is_inside = any(a <= first and end <= b and b - a > end - first for a, b in found.values())
             is_cased = not (named[0].text.islower() or named[-1].text.islower())
-            covered = frozenset(terms(self.text[named[0].start : named[-1].end]))
-            titles.append(NamedTitle(key, covered, is_cased, not is_inside, uses[key].about))
+            span = (named[0].start, named[-1].end)
+            covered = frozenset(terms(self.text[slice(*span)]))
+            titles.append(NamedTitle(key, span, covered, is_cased, not is_inside))
         return titles
 
     def _importance(self) -> dict[str, float]:

@@ -17,10 +17,10 @@ def commonness(folded: str) -> float:
     return math.log10(frequency) + 9 if frequency else 0.0
 
 
-def is_attested(folded: str) -> bool:
+def is_attested(folded: str, frequency: float = 1e-7) -> bool:
     """Tell whether people write this word often enough for it not to be a slip of the finger."""
     # Common slips ("recieve") are in the list too, so this only rules on rarer ones.
-    return _frequencies("ja" if is_unspaced(folded) else "en", "large").get(folded, 0) >= 1e-7
+    return _frequencies("ja" if is_unspaced(folded) else "en", "large").get(folded, 0) >= frequency
 
 
 def split_compound(run: str) -> list[str]:

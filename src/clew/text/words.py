@@ -26,6 +26,8 @@ _KANJI = re.compile(f"[{KANJI}]")
 _HIRAGANA = re.compile(f"[{HIRAGANA}]+")
 _KATAKANA = re.compile(f"[{KATAKANA}]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
+_HUMP = re.compile("(?<=[A-Za-z][a-z]{2})(?=[A-Z][A-Za-z])")
+_CAMEL_CASE = re.compile("(?<![A-Za-z])[A-Za-z]{1,30}[a-z]{2}[A-Z][A-Za-z]{1,30}")
 _LONGEST_TERM = 64
 
 FUNCTION_WORDS = frozenset(
@@ -79,8 +81,11 @@ def terms(text: str) -> list[str]:
 
 
 def index_terms(text: str) -> list[str]:
-    """Return `terms`, then each kanji alone, so that a one-character word can be found."""
-    return terms(text) if text.isascii() else terms(text) + _KANJI.findall(fold(text))
+    """Return `terms`, then what is inside them: the parts of CamelCase, and each kanji alone."""
+    found = terms(text)
+    if _HUMP.search(text):
+        found += terms(" ".join(_HUMP.sub(" ", word) for word in _CAMEL_CASE.findall(text)))
+    return found if text.isascii() else found + _KANJI.findall(fold(text))
 
 
 @lru_cache(maxsize=200_000)

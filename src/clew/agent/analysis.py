@@ -1,0 +1,178 @@
+"""What kind of question this is, and which parts need a search of their own."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from clew.retrieval.corpus import Corpus
+from clew.retrieval.query import Query, check_query
+from clew.retrieval.spelling import respell
+from clew.text.language import Language, language_of
+from clew.text.names import find_names
+from clew.text.sentences import Span
+from clew.text.words import Word, is_function_word, terms, words
+
+Kind = Literal["lookup", "fact", "comparison", "multi_part"]
+
+_MOST_PARTS = 4
+_LONGEST_SUBJECT = 5  # words
+
+_LOOKUP = re.compile(
+    r"(?:(?:what|who)(?: exactly)?(?:['’]?s| is| are| was| were)|define|definition of|meaning of"
+    r"|explain|describe|tell me about) (?P<a>.+?)(?: exactly| again)?"
+    r"|what does (?P<b>.+?) (?:mean|stand for)"
+    r"|(?P<c>.+?)(?:とは|って|というのは|について|は(?=何です|なんです|誰です))"
+    r"(?:何|なに|なん|誰|だれ|どんなもの|教えて)?[ぁ-ん]{0,12}",
+    re.I,
+)
+_DETERMINER = re.compile(r"(?:the|our|my|your) ", re.I)
+_ASKS = r"(?:what|who|when|where|which|why|how)\b"
+_NEXT_QUESTION = re.compile(
+    rf"\?+\s+(?:(?:and|also|plus)\b,?\s*)?(?=\S)|\?+(?=[^\x00-\x7f」』])(?:あと|それと|また)?、?"
+    rf"|[,;.]?\s+(?:and also|and|also|plus),?\s+(?={_ASKS})|[、。](?:あと|それと|それから)、?",
+    re.I,
+)
+_IS_QUESTION = re.compile(rf"\b{_ASKS}|\?|何|誰|どこ|いつ|いくら|なぜ|どう|どの", re.I)
+_REFERS_BACK = re.compile(r"\b(?:it|its|they|them|their|he|she|his|her|there)\b|その|それ", re.I)
+_VERSUS = re.compile(
+    r"\s(?:vs\.?|versus|compared? (?:to|with)|(?:differs?|different) from)\s|vs(?=[^\x00-\x7f])", re.I
+)
+_PAIRING = re.compile(r",?\s(?:or|and|with|to)\s|(?<=[^ぁ-ん])と、?(?=[^ぁ-ん])", re.I)
+_COMPARES = re.compile(r"\b(?:compare|comparison|contrast|differences?|differ)\b|違|比較|比べ|どちら|どっち", re.I)
+_CHOOSES = re.compile(r"\b(?:which|who)\b", re.I)
+_COMPARISON_WORDS = re.compile(
+    r"\b(?:compare|contrast|comparison (?:of|between)|(?:the )?differences? between|differ)\b"
+    r"|の?違い|を?比較(?:して)?|どちら|どっち",
+    re.I,
+)
+_PUNCTUATION = re.compile(r"[,;:?!、。]|\.\s|\s-\s")
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """Something to search for. A lookup has a `subject`, and one side of a comparison a `label`."""
+
+    text: str
+    subject: str | None = None
+    label: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """A question, understood. `corrections` maps misspelt words to the project's."""
+
+    question: str
+    kind: Kind
+    language: Language
+    parts: list[Part]
+    corrections: dict[str, str]
+
+
+def analyse(corpus: Corpus, question: str, *, may_split: bool = True) -> Analysis:
+    """Classify a question and split it."""
+    text, corrections = respell(corpus, " ".join(check_query(question).split()))
+    kind: Kind
+    if may_split and (sides := _sides(corpus, text)):
+        kind, parts = "comparison", sides
+    elif may_split and (questions := _questions(text)):
+        kind, parts = "multi_part", questions
+    else:
+        parts = [Part(text, _subject(text))]
+        kind = "lookup" if parts[0].subject else "fact"
+    return Analysis(question, kind, language_of(text), parts, corrections)
+
+
+def _subject(text: str) -> str | None:
+    """Return X from "What is X?", if X is a name or a term rather than a description."""
+    match = _LOOKUP.fullmatch(text.rstrip("?!.。 "))
+    if not match:
+        return None
+    subject = re.sub(r"\Aan? ", "", match["a"] or match["b"] or match["c"]).strip("\"'“”「」`")
+    bare = _DETERMINER.sub("", subject, 1) if _DETERMINER.match(subject) else subject
+    parts = words(bare)
+    if any(name.surface == bare for name in find_names(bare) if name.certain):
+        return bare
+    is_term = bare == subject and not any(is_function_word(word.folded) for word in parts)
+    return subject if is_term and 0 < len(parts) <= _LONGEST_SUBJECT else None
+
+
+def _questions(text: str) -> list[Part]:
+    """Split a message that asks several things. A later one keeps the names that "it" means."""
+    pieces = [piece for piece in _NEXT_QUESTION.split(text) if _content(words(piece))]
+    asks = [bool(_IS_QUESTION.search(piece)) for piece in pieces]
+    if not 1 < len(pieces) <= _MOST_PARTS or not (all(asks) or text.count("?") >= len(pieces)):
+        return []
+    first = pieces[0]
+    names = [name.surface for name in find_names(first) if name.certain]
+    topic = " ".join(names or [word.text for word in _content(words(first))])
+    return [
+        Part(f"{piece} {topic}", label=piece)
+        if index and _REFERS_BACK.search(piece)
+        else Part(piece, _subject(piece), piece)
+        for index, piece in enumerate(pieces)
+    ]
+
+
+def _sides(corpus: Corpus, text: str) -> list[Part]:
+    """Ask a comparison once for each side, with the other side left out."""
+    names = _name_spans(corpus, text)
+    is_explicit = _COMPARES.search(text) is not None
+    for joint in [*_VERSUS.finditer(text), *reversed(list(_PAIRING.finditer(text)))]:
+        if any(start <= joint.start() and joint.end() <= end for start, end in names):
+            continue
+        is_choice = joint[0].strip(", ").lower() == "or" and _CHOOSES.search(text)
+        is_pair = is_explicit and (joint[0].strip() != "to" or text.lower().startswith("compare"))
+        if not (joint.re is _VERSUS or is_choice or is_pair):
+            continue
+        start, end = _side_start(text, joint.start(), names), _side_end(text, joint.end(), names)
+        if start is not None and end is not None:
+            sides = (text[start : joint.start()], text[joint.end() : end])
+            return [_side(text[:start], side, text[end:]) for side in sides]
+    return []
+
+
+def _side(before: str, side: str, after: str) -> Part:
+    before, after = (_COMPARISON_WORDS.sub("", piece) for piece in (before, after))
+    if _content(words(f"{before} {after}".replace("何", ""))):
+        return Part(" ".join(f"{before}{side}{after}".split()), label=side)
+    return Part(side, _subject(f"what is {side}"), side)
+
+
+def _side_start(text: str, end: int, names: list[Span]) -> int | None:
+    """Go back from the joint over a name, or else over content words."""
+    gap = len(text[:end].rstrip("\"'”」) "))
+    if starts := [start for start, stop in names if gap <= stop <= end]:
+        return min(starts)
+    start = None
+    for word in reversed(words(_PUNCTUATION.split(text[:end])[-1])):
+        if is_function_word(word.folded) or _COMPARES.fullmatch(word.text):
+            break
+        start = word.start + end - len(_PUNCTUATION.split(text[:end])[-1])
+    return start
+
+
+def _side_end(text: str, start: int, names: list[Span]) -> int | None:
+    """Go on from the joint past any leading grammar, then over a name or content words."""
+    end = None
+    for word in words(_PUNCTUATION.split(text[start:])[0]):
+        at = start + word.start
+        if end is None and (stops := [stop for first, stop in names if first == at]):
+            return max(stops)
+        if _COMPARES.search(word.text) or (is_function_word(word.folded) and end is not None):
+            break
+        if not is_function_word(word.folded):
+            end = start + word.end
+    return end
+
+
+def _name_spans(corpus: Corpus, text: str) -> list[Span]:
+    spans = [title.span for title in Query(corpus, text).titles if title.is_cased]
+    return spans + [
+        (name.start, name.start + len(name.surface))
+        for name in find_names(text)
+        if name.certain and not _COMPARES.match(name.surface) and terms(name.surface)
+    ]
+
+
+def _content(parts: list[Word]) -> list[Word]:
+    return [word for word in parts if not is_function_word(word.folded)]

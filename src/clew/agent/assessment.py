@@ -1,0 +1,51 @@
+"""What a call's findings do to the standing verdict on its part of the question."""
+
+from dataclasses import replace
+
+from clew.agent import quotes
+from clew.agent.analysis import Part
+from clew.agent.ledger import Call, Ledger
+from clew.agent.verdict import Verdict, judge_definition, judge_nothing, judge_thread
+from clew.retrieval.corpus import Corpus
+from clew.retrieval.ranking import Hop, Scored, Thread
+from clew.tools.registry import Findings
+
+
+def assess(corpus: Corpus, ledger: Ledger, call: Call, findings: Findings) -> Verdict | None:
+    """Return the verdict that stands after the call."""
+    part, standing = ledger.analysis.parts[call.part], ledger.verdicts.get(call.part)
+    budget = quotes.BUDGET // len(ledger.analysis.parts)
+    if call.purpose == "inform":
+        return standing
+    if not findings.passages:
+        return standing or judge_nothing(corpus, part)
+    if call.purpose == "define":
+        return judge_definition(corpus, part.subject or part.text, findings.passages)
+    thread = findings.thread or Thread([Hop(findings.passages[0].passage)])
+    if call.purpose == "answer" or standing is None:
+        return judge_thread(corpus, part, thread, findings.passages, budget)
+    if call.purpose == "follow":
+        room = budget - sum(len(quote.text) for quote in standing.quotes)
+        rest = judge_thread(corpus, Part(call.arguments["query"]), thread, findings.passages, room)
+        return _continued(standing, rest)
+    return _offered(corpus, part, standing, findings.passages[0], budget)
+
+
+def _continued(first: Verdict, rest: Verdict) -> Verdict:
+    """Join a broken chain to the search that went on from its loose end, if that got further."""
+    further = [quote for quote in rest.quotes if quote not in first.quotes]
+    if rest.finding != "sufficient" or not further:
+        return first
+    ranked = [Scored(quote.passage, rest.confidence) for quote in further] + first.ranked
+    return Verdict("sufficient", rest.confidence, ranked, first.quotes + further)
+
+
+def _offered(corpus: Corpus, part: Part, standing: Verdict, best: Scored, budget: int) -> Verdict:
+    """Judge another tool's best passage by itself. It takes over only if it is enough."""
+    chunk = best.passage.chunk.id
+    chance = next((s.score for s in standing.ranked if s.passage.chunk.id == chunk), 0.0)
+    alone = [Scored(best.passage, 1.0)]
+    verdict = judge_thread(corpus, part, Thread([Hop(best.passage)], chance), alone, budget)
+    if verdict.finding != "sufficient":
+        return standing
+    return replace(verdict, ranked=alone + standing.ranked)

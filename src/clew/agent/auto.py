@@ -1,0 +1,93 @@
+"""Strategy `auto`: start with the smallest search that fits, and change course while it falls short."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from clew.agent.ledger import Call, Ledger
+from clew.agent.loop import Stop
+from clew.records import Depth
+from clew.tools.search import MOST_SEEDS
+
+_FIRST_SEEDS = 3
+_MOST_SEARCHES = 5
+_EMPTY_SEARCHES_BEFORE_COUNTING = 2
+_OPENINGS = {
+    "lookup": "No document is titled after it, so look for it in the text.",
+    "fact": "A fact may lie several hops away, so follow chains of linked passages.",
+    "comparison": "A comparison: each side gets a search of its own.",
+    "multi_part": "Several questions in one: each gets a search of its own.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Auto:
+    """`hits` is how many passages the caller wants as evidence."""
+
+    depth: Depth
+    hits: int
+
+    @property
+    def most_searches(self) -> int:
+        """The budget of counted calls."""
+        return _MOST_SEARCHES
+
+    def next(self, ledger: Ledger) -> list[Call] | Stop:
+        """Return, for each part that is not yet answered, the first call not yet tried."""
+        if ledger.is_project_empty:
+            return Stop("empty_project")
+        if self._should_count(ledger):
+            why = "Nothing was found, so check whether the project holds anything."
+            return [Call("count", {}, why, "inform")]
+        verdicts = ledger.verdicts
+        parts = range(len(ledger.analysis.parts))
+        unsettled = [p for p in parts if p not in verdicts or verdicts[p].finding != "sufficient"]
+        if not unsettled:
+            return Stop("sufficient")
+        if self.depth == "fast" and ledger.searches:
+            return Stop("search_limit")
+        calls = [call for part in unsettled if (call := self._untried(ledger, part))]
+        return calls or Stop("exhausted")
+
+    def _should_count(self, ledger: Ledger) -> bool:
+        searches = ledger.searches
+        enough = 1 if self.depth == "fast" else _EMPTY_SEARCHES_BEFORE_COUNTING
+        return (
+            len(searches) >= enough
+            and not any(entry.findings.hits for entry in searches)
+            and all(entry.call.tool != "count" for entry in ledger.entries)
+        )
+
+    def _untried(self, ledger: Ledger, part: int) -> Call | None:
+        tried = [(entry.call.tool, entry.call.arguments) for entry in ledger.entries_for(part)]
+        return next((c for c in self._options(ledger, part) if (c.tool, c.arguments) not in tried), None)
+
+    def _options(self, ledger: Ledger, number: int) -> Iterator[Call]:
+        """Yield the calls that could help with a part, the most promising first."""
+        analysis = ledger.analysis
+        part = analysis.parts[number]
+
+        def chain(query: str, seeds: int) -> dict[str, object]:
+            return {"query": query, "k": seeds, "limit": max(self.hits, MOST_SEEDS)}
+
+        if part.subject and self.depth != "fast":
+            why = "It asks what something is, so look the name up."
+            yield Call("entity_search", {"query": part.subject, "k": 3}, why, "define", number)
+        seeds = MOST_SEEDS if self.depth == "deep" else _FIRST_SEEDS
+        why = _OPENINGS["fact" if self.depth == "fast" else analysis.kind]
+        yield Call("chain_search", chain(part.text, seeds), why, "answer", number)
+
+        verdict = ledger.verdicts[number]
+        if verdict.finding in ("broken_chain", "insufficient"):
+            why = "That was not enough, so follow more first hops."
+            yield Call("chain_search", chain(part.text, MOST_SEEDS), why, "answer", number)
+        if verdict.loose_end and verdict.unmet:
+            rest = " ".join([verdict.loose_end, *verdict.unmet])
+            why = f"The chain stops at {verdict.loose_end}, so go on from there."
+            yield Call("chain_search", chain(rest, _FIRST_SEEDS), why, "follow", number)
+        for concept in verdict.missing[:2]:
+            why = f"The passages lack {concept}, so look for it, and for what is like it, by name."
+            yield Call("entity_search", {"query": concept, "k": MOST_SEEDS}, why, "inform", number)
+        if verdict.finding != "missing_concept":
+            why = "The answer may be in other words or another language, so weigh meaning more."
+            arguments = {"query": part.text, "mode": "hybrid", "k": MOST_SEEDS}
+            yield Call("search", arguments, why, "offer", number)

@@ -1,0 +1,75 @@
+"""Everything that the tools have found for one question. The answer is written from this alone."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from clew.agent.analysis import Analysis
+from clew.agent.verdict import Verdict
+from clew.records import Step
+from clew.retrieval.ranking import Scored, documents_first
+from clew.tools.registry import Findings
+
+# What a call's findings are to be judged as. Those that only `inform` change no verdict.
+Purpose = Literal["define", "answer", "follow", "offer", "inform"]
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A tool call that a strategy wants, for one part of the question, and its reason."""
+
+    tool: str
+    arguments: dict[str, Any]
+    why: str
+    purpose: Purpose
+    part: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A call that has been made."""
+
+    call: Call
+    findings: Findings
+    step: Step
+
+
+@dataclass
+class Ledger:
+    """`verdicts` holds the standing verdict on each part that has been searched."""
+
+    analysis: Analysis
+    entries: list[Entry] = field(default_factory=list)
+    verdicts: dict[int, Verdict] = field(default_factory=dict)
+
+    @property
+    def searches(self) -> list[Entry]:
+        """The calls that count against the budget."""
+        return [entry for entry in self.entries if entry.step.counted]
+
+    @property
+    def is_project_empty(self) -> bool:
+        """Whether a count has shown that there is nothing to search."""
+        return any(entry.findings.counts.get("documents") == 0 for entry in self.entries)
+
+    def entries_for(self, part: int) -> list[Entry]:
+        """Return the calls made for one part."""
+        return [entry for entry in self.entries if entry.call.part == part]
+
+    def count_new(self, findings: Findings) -> int:
+        """Count the hits that no earlier call returned."""
+        seen = {hit.id for entry in self.entries for hit in entry.findings.hits}
+        return sum(hit.id not in seen for hit in findings.hits)
+
+    def evidence(self) -> list[Scored]:
+        """Return every passage found: each document's best first, best document first.
+
+        Scores of different tools do not compare, so the rankings behind the verdicts lead, and
+        what other calls found follows them.
+        """
+        judged = [scored for _, verdict in sorted(self.verdicts.items()) for scored in verdict.ranked]
+        ranked = {}
+        for scored in sorted(judged, key=lambda scored: -scored.score):
+            ranked.setdefault(scored.passage.chunk.id, scored)
+        for scored in (s for entry in self.entries for s in entry.findings.passages):
+            ranked.setdefault(scored.passage.chunk.id, Scored(scored.passage, 0.0))
+        return documents_first(list(ranked.values()))

@@ -1,0 +1,110 @@
+"""The one agent loop. A strategy says what to call; the loop owns all else."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+from typing import Protocol
+
+from clew.agent.assessment import assess
+from clew.agent.ledger import Call, Entry, Ledger
+from clew.errors import ClewError
+from clew.records import Step
+from clew.tools.registry import Findings, Registry
+
+OnStep = Callable[[Step], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """A strategy's decision to make no more calls."""
+
+    reason: str
+
+
+class Strategy(Protocol):
+    """A policy over the ledger. It keeps no state, and runs nothing itself."""
+
+    @property
+    def most_searches(self) -> int:
+        """The budget of counted calls."""
+
+    def next(self, ledger: Ledger) -> list[Call] | Stop:
+        """Return calls that may run together, or stop."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Outcome:
+    findings: Findings
+    seconds: float
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Loop:
+    """Runs a strategy's calls within its budget and a deadline, and judges after each."""
+
+    tools: Registry
+    executor: Executor
+    on_step: OnStep | None = None
+    seconds: float = 120.0
+
+    def run(self, strategy: Strategy, ledger: Ledger) -> str:
+        """Fill the ledger, and return the reason for stopping."""
+        deadline = time.monotonic() + self.seconds
+        while not isinstance(decision := strategy.next(ledger), Stop):
+            calls = self._affordable(decision, strategy.most_searches - len(ledger.searches))
+            if not calls:
+                return "search_limit"
+            running = [self.executor.submit(self._call, call) for call in calls]
+            # Recorded in the strategy's order, whichever ends first, so that answers repeat.
+            for call, future in zip(calls, running, strict=True):
+                self._record(ledger, call, self._await(future, deadline))
+            if time.monotonic() >= deadline:
+                return "deadline"
+        return decision.reason
+
+    def _affordable(self, calls: list[Call], searches_left: int) -> list[Call]:
+        kept = []
+        for call in calls:
+            cost = self.tools[call.tool].counted
+            if cost <= searches_left:
+                kept.append(call)
+                searches_left -= cost
+        return kept
+
+    def _call(self, call: Call) -> _Outcome:
+        started = time.monotonic()
+        try:
+            return _Outcome(self.tools.call(call.tool, call.arguments), time.monotonic() - started)
+        except ClewError as error:
+            return _Outcome(Findings(), time.monotonic() - started, str(error))
+
+    def _await(self, future: Future[_Outcome], deadline: float) -> _Outcome:
+        started = time.monotonic()
+        try:
+            return future.result(max(0, deadline - started))
+        except TimeoutError:
+            future.cancel()
+            return _Outcome(Findings(), time.monotonic() - started, "It ran out of time.")
+
+    def _record(self, ledger: Ledger, call: Call, outcome: _Outcome) -> None:
+        findings = outcome.findings
+        with self.tools.corpora.current() as corpus:
+            verdict = assess(corpus, ledger, call, findings)
+        if verdict:
+            ledger.verdicts[call.part] = verdict
+        step = Step(
+            tool=call.tool,
+            args=call.arguments,
+            why=call.why,
+            counted=self.tools[call.tool].counted,
+            found=len(findings.hits),
+            new=ledger.count_new(findings),
+            verdict=verdict.finding if verdict else "insufficient",
+            ms=round(outcome.seconds * 1000),
+            error=outcome.error,
+        )
+        ledger.entries.append(Entry(call, findings, step))
+        if self.on_step:
+            self.on_step(step)

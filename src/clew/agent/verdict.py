@@ -1,0 +1,123 @@
+"""Is this enough? Rules say when a named thing is missing; a fitted network weighs the rest."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from clew.agent.analysis import Part
+from clew.agent.concepts import Concept, find_concepts
+from clew.agent.quotes import Quote
+from clew.agent.reading import FEATURES, Reading
+from clew.inference.network import load_network, softmax
+from clew.retrieval.corpus import Corpus
+from clew.retrieval.entities import called
+from clew.retrieval.ranking import Scored, Thread
+from clew.store.rows import Role
+from clew.text.markup import plain
+from clew.text.wording import Wording
+
+Finding = Literal["sufficient", "missing_concept", "broken_chain", "insufficient", "empty"]
+OUTCOMES = ("answered", "broken_chain", "absent")
+
+SUFFICIENT = 0.5
+# A missing name with this share of the question is what the question is about.
+_CENTRAL = 0.3
+_DEFINITION_CONFIDENCE = 0.95
+_MOST_NAMESAKES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The judgement on one part of a question.
+
+    `missing` are concepts that the evidence lacks, `unmet` the words that it leaves uncovered, and
+    `loose_end` the name at which a broken chain stops.
+    """
+
+    finding: Finding
+    confidence: float = 0.0
+    ranked: list[Scored] = field(default_factory=list)
+    quotes: list[Quote] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    unmet: list[str] = field(default_factory=list)
+    loose_end: str | None = None
+
+
+def judge_nothing(corpus: Corpus, part: Part) -> Verdict:
+    """Judge a search that found nothing at all."""
+    concepts = find_concepts(corpus, part)
+    return Verdict("empty", missing=_heaviest([c for c in concepts if c.is_name] or concepts))
+
+
+def judge_definition(corpus: Corpus, subject: str, ranked: list[Scored]) -> Verdict:
+    """Judge a lookup: it is answered by a document that is titled after the very thing."""
+    titled = [e for e in called(corpus, subject) if e.home and e.sentence is not None]
+    entities = titled[:_MOST_NAMESAKES]
+    passages = corpus.store.passages([entity.chunk for entity in entities])
+    quotes = [
+        Quote(passage, passage.chunk.sentences[entity.sentence or 0])
+        for entity, passage in zip(entities, passages, strict=True)
+    ]
+    if not quotes:
+        return Verdict("insufficient", ranked=ranked)
+    return Verdict("sufficient", _DEFINITION_CONFIDENCE, ranked, quotes)
+
+
+def judge_thread(
+    corpus: Corpus, part: Part, thread: Thread, ranked: list[Scored], budget: int
+) -> Verdict:
+    """Judge whether a thread answers a part, and if not, how it falls short."""
+    reading = Reading(corpus, part, thread, ranked)
+    quotes = reading.quotes(budget)
+    answered, broken, absent = outcome_odds(reading.features())
+    unmet = [word.text for word in reading.uncovered]
+    if missing := decisive_gaps(reading):
+        return Verdict("missing_concept", min(answered, 0.1), ranked, [], _texts(missing), unmet)
+    if answered >= SUFFICIENT and quotes:
+        return Verdict("sufficient", answered, ranked, quotes)
+    if broken > absent and quotes:
+        end = _loose_end(reading, quotes)
+        return Verdict("broken_chain", answered, ranked, quotes, [], unmet, end)
+    lacking = [c for c in reading.concepts if any(w in reading.uncovered for w in c.ingredients)]
+    suspects = reading.missing_names or reading.siblings or reading.absent_names or lacking
+    return Verdict("insufficient", answered, ranked, [], _heaviest(suspects), unmet)
+
+
+def outcome_odds(features: dict[str, float]) -> list[float]:
+    """Return the probability of each of `OUTCOMES`."""
+    row = np.array([[features.get(name, 0) for name in FEATURES]], np.float32)
+    odds: list[float] = softmax(load_network("verdict", FEATURES)(row)[0]).tolist()
+    return odds
+
+
+def decisive_gaps(reading: Reading) -> list[Concept]:
+    """Return the missing names that rule an answer out, however similar the evidence is."""
+    is_translated = any(p.chunk.language != reading.language for p in reading.passages)
+    return [
+        name
+        for name in reading.missing_names
+        if (name.weight >= _CENTRAL or name.text == reading.part.subject)
+        and not (is_translated and name.is_translatable)
+    ]
+
+
+def _loose_end(reading: Reading, quotes: list[Quote]) -> str | None:
+    """Return the name that the last quote leads to and the question does not give."""
+    asked = Wording(reading.part.text)
+    for quote in reversed(quotes):
+        chunk = quote.passage.chunk
+        inside = [m for m in chunk.mentions if chunk.sentences[m.sentence][0] == quote.span[0]]
+        for mention in sorted(inside, key=lambda m: not Role.NAME <= m.role <= Role.LINK):
+            is_own = mention.key in quote.passage.title_keys or mention.role >= Role.HEADING
+            if not is_own and not asked.has_name(Wording(mention.surface)):
+                return plain(mention.surface)
+    return None
+
+
+def _heaviest(concepts: list[Concept]) -> list[str]:
+    return _texts(sorted(concepts, key=lambda concept: -concept.weight)[:1])
+
+
+def _texts(concepts: list[Concept]) -> list[str]:
+    return [concept.text for concept in concepts]

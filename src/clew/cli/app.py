@@ -1,0 +1,194 @@
+"""The `clew` command."""
+
+import logging
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from clew.cli import render
+from clew.cli.batch import run_batch
+from clew.cli.terminal import Notices, progress_bars, show, show_json, tell
+from clew.errors import ClewError, UsageError
+from clew.project import Clew
+from clew.records import Depth, HitKind, SearchMode
+
+app = typer.Typer(
+    help="Ask your notes a question. Get checked quotes, or be told what is missing.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+projects = typer.Typer(help="List and delete projects.", no_args_is_help=True)
+app.add_typer(projects, name="project")
+
+Project = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--project", "-p", metavar="NAME", help="The project. Default: CLEW_PROJECT, or 'default'."
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Batch = Annotated[
+    Path | None, typer.Option(help="JSON Lines with 'text' and optional '_id'. Prints JSON Lines.")
+]
+# A query may begin with a dash, as "--continuous" does.
+_FREE_TEXT = {"ignore_unknown_options": True}
+
+
+@app.command()
+def index(
+    paths: Annotated[list[Path] | None, typer.Argument(help="Default: all known paths.")] = None,
+    no_vectors: Annotated[bool, typer.Option("--no-vectors", help="Words and graph only.")] = False,
+    model: Annotated[
+        str | None, typer.Option(help="A hub name, a folder, english, multilingual or auto.")
+    ] = None,
+    reembed: Annotated[bool, typer.Option("--reembed", help="Make all vectors again.")] = False,
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Sync files and folders: add, update, and drop what is gone."""
+    with _open(project) as clew, progress_bars() as advance:
+        report = clew.index(
+            *paths or (), vectors=not no_vectors, model=model, reembed=reembed, on_progress=advance
+        )
+    for skipped in report.skipped:
+        tell(f"Skipped {skipped.path}: {skipped.reason}.")
+    if as_json:
+        show_json(report.to_dict())
+    else:
+        render.index_report(report)
+    raise typer.Exit(1 if report.skipped else 0)
+
+
+@app.command()
+def remove(
+    paths: Annotated[list[Path], typer.Argument(help="Indexed files or folders.")],
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Forget sources. The files themselves are not touched."""
+    with _open(project) as clew:
+        removed = clew.remove(*paths)
+    if as_json:
+        show_json({"removed": removed})
+    else:
+        show(f"Documents: {removed} removed.")
+
+
+@app.command(context_settings=_FREE_TEXT)
+def ask(
+    question: Annotated[str | None, typer.Argument(help="In English or Japanese.")] = None,
+    strategy: Annotated[str | None, typer.Option(help="How to search. Default: auto.")] = None,
+    depth: Annotated[Depth, typer.Option(help="One search, up to five, or wider ones.")] = "balanced",
+    k: Annotated[int, typer.Option("-k", min=1, help="The most passages of evidence.")] = 10,
+    trace: Annotated[bool, typer.Option("--trace", help="Show each step and its reason.")] = False,
+    batch: Batch = None,
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Answer a question with cited quotes, or say what is missing."""
+    with _open(project) as clew:
+        on_step = render.step if trace else None
+        asking = partial(clew.ask, strategy=strategy, depth=depth, k=k, on_step=on_step)
+        text = _one_query(question, batch, lambda text: asking(text).to_dict())
+        if as_json:
+            show_json(asking(text).to_dict())
+        else:
+            render.answer(asking(text))
+
+
+@app.command(context_settings=_FREE_TEXT)
+def search(
+    query: Annotated[str | None, typer.Argument(help="Any text with a word in it.")] = None,
+    type: Annotated[HitKind, typer.Option("--type", "-t", help="What to return.")] = "chunk",
+    mode: Annotated[SearchMode, typer.Option(help="How to rank.")] = "hybrid",
+    k: Annotated[int, typer.Option("-k", min=1, help="The most results.")] = 10,
+    batch: Batch = None,
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run one search over chunks, entities or documents."""
+    with _open(project) as clew:
+        searching = partial(clew.search, type=type, mode=mode, k=k)
+
+        def results(text: str) -> dict[str, Any]:
+            return {"query": text, "results": [hit.to_dict() for hit in searching(text)]}
+
+        text = _one_query(query, batch, results)
+        if as_json:
+            show_json(results(text))
+        else:
+            render.hits(searching(text))
+
+
+@app.command()
+def status(project: Project = None, as_json: AsJson = False) -> None:
+    """Show what a project holds."""
+    with _open(project) as clew:
+        state = clew.status()
+    if as_json:
+        show_json(state.to_dict())
+    else:
+        render.status(state)
+
+
+@projects.command("list")
+def list_projects(project: Project = None, as_json: AsJson = False) -> None:
+    """List the projects."""
+    names = Clew.projects()
+    if as_json:
+        show_json({"projects": names})
+    elif names:
+        show("\n".join(names))
+    else:
+        tell("There are no projects yet. Create one with `clew index PATH`.")
+
+
+@projects.command("delete")
+def delete_project(
+    name: Annotated[str | None, typer.Argument(help="The project; or use -p.")] = None,
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Delete a project's index. The indexed files are not touched."""
+    if not (name or project):
+        raise UsageError("Name the project to delete: `clew project delete NAME`.")
+    clew = _open([name] if name else project)
+    clew.delete()
+    if as_json:
+        show_json({"deleted": clew.name})
+    else:
+        show(f"Deleted the project {clew.name}.")
+
+
+def main() -> None:
+    """Run the command. An error becomes one message and an exit code."""
+    log = logging.getLogger("clew")
+    log.setLevel(logging.INFO)
+    log.addHandler(Notices())
+    try:
+        app(prog_name="clew")
+    except (ClewError, OSError) as error:
+        tell(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _open(names: list[str] | None) -> Clew:
+    if names and len(set(names)) > 1:
+        raise UsageError("This command takes one project. Give -p once.")
+    return Clew(names[0] if names else None)
+
+
+def _one_query(text: str | None, batch: Path | None, respond: Callable[[str], dict[str, Any]]) -> str:
+    """Return the single query, or run the batch and exit."""
+    if text is not None and batch is None:
+        return text
+    if batch is None or text is not None:
+        raise UsageError("Give either one query, in quotes, or --batch FILE.")
+    raise typer.Exit(0 if run_batch(batch, respond) else 1)

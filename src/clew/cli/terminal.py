@@ -1,0 +1,82 @@
+"""Where output goes: results to stdout; progress, notices and errors to stderr."""
+
+import json
+import logging
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import typer
+
+# Indexed text must not be able to move the cursor or recolour the screen.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SECONDS_BETWEEN_LINES = 5
+
+
+def show(text: str = "", *, colour: str | None = None, bold: bool = False, dim: bool = False) -> None:
+    """Print a line of results for people."""
+    typer.secho(_harmless(text), fg=colour, bold=bold or None, dim=dim or None)
+
+
+def tell(text: str) -> None:
+    """Print a line that is not a result."""
+    typer.echo(_harmless(text), err=True)
+
+
+def show_json(value: object) -> None:
+    """Print one JSON value on one line, in UTF-8 whatever the terminal's encoding."""
+    typer.echo(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+
+
+class Notices(logging.Handler):
+    """Prints each of the library's notices and warnings once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._told: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        """Print the record, unless it repeats an earlier one."""
+        message = record.getMessage()
+        if message not in self._told:
+            self._told.add(message)
+            tell(f"Warning: {message}" if record.levelno >= logging.WARNING else message)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """Give a callback that draws a bar for each stage or, off a terminal, logs long stages."""
+    if not sys.stderr.isatty():
+        yield _progress_lines()
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeRemainingColumn
+
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bars:
+        tasks: dict[str, TaskID] = {}
+
+        def advance(stage: str, done: int, total: int) -> None:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage)
+            bars.update(tasks[stage], completed=done, total=total)
+
+        yield advance
+
+
+def _progress_lines() -> Callable[[str, int, int], None]:
+    last_told = time.monotonic()
+
+    def advance(stage: str, done: int, total: int) -> None:
+        nonlocal last_told
+        if time.monotonic() - last_told >= _SECONDS_BETWEEN_LINES:
+            last_told = time.monotonic()
+            tell(f"{stage}: {done}/{total}")
+
+    return advance
+
+
+def _harmless(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text.encode(errors="replace").decode())

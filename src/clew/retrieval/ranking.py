@@ -1,0 +1,155 @@
+"""Ranks passages in each search mode. Scores run from 0 to 1."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from clew.errors import ModelError
+from clew.inference.embedder import Vector
+from clew.records import SearchMode, Via
+from clew.retrieval.chains import Chain, ChainSearch
+from clew.retrieval.features import FEATURES, Bridge
+from clew.retrieval.pool import Pool
+from clew.retrieval.query import Query
+from clew.store.rows import Passage
+
+_FEWEST_CANDIDATES = 50
+# The vector's share of a hybrid score. Adding scores keeps the gaps that fusing ranks loses.
+DENSE_SHARE = 0.5
+_USABLE_BRIDGE = 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    """A passage in a ranking."""
+
+    passage: Passage
+    score: float
+    via: Via | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hop:
+    """A passage of a thread. The `source` of its bridge is the place of an earlier hop."""
+
+    passage: Passage
+    bridge: Bridge | None = None
+    features: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Thread:
+    """The likeliest chain: the explanation of an answer."""
+
+    hops: list[Hop]
+    probability: float = 1.0
+    score: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    """Passages, best first. Only a chain search has a thread."""
+
+    passages: list[Scored]
+    thread: Thread | None = None
+
+
+def rank(query: Query, mode: SearchMode, breadth: int) -> Ranking:
+    """Rank passages. `breadth` is the number wanted or, for chains, of first hops to follow."""
+    if mode == "chain":
+        return _by_chains(query, breadth)
+    store, pool = query.corpus.store, Pool(query)
+    vector = vector_for(query, mode)
+    limit = max(_FEWEST_CANDIDATES, breadth)
+    if mode != "vector":
+        pool.add(store.matching([query.terms], limit))
+    if vector is not None:
+        pool.add(store.nearest(vector, limit))
+    scores = pool.bm25 @ query.weights
+    if vector is not None and pool:
+        dense = np.clip(query.corpus.similarity(pool.vectors(len(vector)) @ vector), 0, 1)
+        share = 1 if mode == "vector" else DENSE_SHARE
+        scores = (1 - share) * scores + share * dense
+    order = np.argsort(-scores, kind="stable").tolist()
+    return Ranking([Scored(pool.passages[i], float(scores[i])) for i in order])
+
+
+def vector_for(query: Query, mode: SearchMode) -> Vector | None:
+    """Return the query's vector if the mode uses it. Only vector mode cannot do without."""
+    if mode == "keyword":
+        return None
+    if mode == "vector" and query.vector is None and query.corpus.extent.chunks:
+        if query.corpus.embedder_for("en"):
+            raise ModelError(
+                "This project's model knows only English. Use --mode hybrid, or run "
+                "`clew index --model multilingual --reembed`."
+            )
+        raise ModelError("This project has no usable vectors. Run `clew index`, or change --mode.")
+    return query.vector
+
+
+def documents_first(ranked: list[Scored]) -> list[Scored]:
+    """Put each document's best passage before any further ones."""
+    best = best_of_each_document(ranked)
+    leading = {scored.passage.chunk.id for scored in best}
+    return best + [scored for scored in ranked if scored.passage.chunk.id not in leading]
+
+
+def best_of_each_document(ranked: list[Scored]) -> list[Scored]:
+    """Keep the first passage of each document."""
+    best: dict[str, Scored] = {}
+    for scored in ranked:
+        best.setdefault(scored.passage.document, scored)
+    return list(best.values())
+
+
+def _by_chains(query: Query, seeds: int) -> Ranking:
+    search = ChainSearch(query)
+    chains = search.run(seeds)
+    if not chains:
+        return Ranking([])
+    passages = search.pool.passages
+    by_passage: dict[int, float] = defaultdict(float)
+    by_document: dict[str, float] = defaultdict(float)
+    reached_by: dict[int, Chain] = {}
+    for chain, probability in chains:
+        for document in {passages[member].document for member in chain.members}:
+            by_document[document] += probability
+        for prefix in chain.prefixes():
+            by_passage[prefix.members[-1]] += probability
+            reached_by.setdefault(prefix.members[-1], prefix)
+    # A document's best passage scores for all of them: they share the credit for one answer.
+    scores, seen = {}, set()
+    for member in sorted(by_passage, key=lambda member: -by_passage[member]):
+        document = passages[member].document
+        scores[member] = by_passage[member] if document in seen else by_document[document]
+        seen.add(document)
+    ranked = [
+        Scored(passages[member], min(1.0, scores[member]), _via(reached_by[member], passages))
+        for member in sorted(scores, key=lambda member: -scores[member])
+    ]
+    best = chains[0][0]
+    same = sum(share for chain, share in chains if set(chain.members) == set(best.members))
+    return Ranking(ranked, Thread(_hops(best, passages), same, best.score))
+
+
+def _via(chain: Chain, passages: list[Passage]) -> Via | None:
+    bridge = chain.bridge
+    if bridge is None or bridge.strength < _USABLE_BRIDGE:
+        return None
+    return Via(entity=bridge.lead.surface, from_=passages[bridge.source].title)
+
+
+def _hops(chain: Chain, passages: list[Passage]) -> list[Hop]:
+    hops = []
+    for prefix in chain.prefixes():
+        bridge = prefix.bridge if _via(prefix, passages) else None
+        hops.append(
+            Hop(
+                passages[prefix.members[-1]],
+                bridge and bridge._replace(source=chain.members.index(bridge.source)),
+                dict(zip(FEATURES, prefix.features.tolist(), strict=True)),
+            )
+        )
+    return hops

@@ -1,0 +1,81 @@
+"""The search tools."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from clew.records import HitKind, SearchMode
+from clew.retrieval.corpus import Corpus
+from clew.retrieval.entities import rank_entities
+from clew.retrieval.query import Query
+from clew.retrieval.ranking import Scored, best_of_each_document, documents_first, rank
+from clew.tools.hits import entity_hit, passage_hit
+from clew.tools.registry import Arguments, Findings, Tool
+
+MOST_SEEDS = 10
+_CHUNKS_PER_DOCUMENT = 5
+
+Count = Annotated[int, Meta(ge=1)]
+
+
+class SearchArguments(Arguments, frozen=True):
+    """Arguments of `search`."""
+
+    query: str
+    type: HitKind = "chunk"
+    mode: SearchMode = "hybrid"
+    k: Count = 10
+
+
+class EntityArguments(Arguments, frozen=True):
+    """Arguments of `entity_search`."""
+
+    query: str
+    k: Count = 3
+
+
+class ChainArguments(Arguments, frozen=True):
+    """Arguments of `chain_search`: `k` first hops are followed, and `limit` hits returned."""
+
+    query: str
+    k: Annotated[int, Meta(ge=1, le=MOST_SEEDS)] = 3
+    limit: Count = 10
+
+
+def search(corpus: Corpus, arguments: SearchArguments) -> Findings:
+    """Search chunks, documents or entities once."""
+    query, mode, k = Query(corpus, arguments.query), arguments.mode, arguments.k
+    if arguments.type == "entity":
+        ranked = rank_entities(query, mode, k)
+        passages = corpus.store.passages([entity.chunk for entity, _ in ranked])
+        found = list(zip(ranked, passages, strict=True))
+        return Findings(
+            [entity_hit(corpus, entity, score, passage) for (entity, score), passage in found],
+            [Scored(passage, score) for (_, score), passage in found],
+        )
+    if arguments.type == "document":
+        breadth = MOST_SEEDS if mode == "chain" else k * _CHUNKS_PER_DOCUMENT
+        best = best_of_each_document(rank(query, mode, breadth).passages)[:k]
+    else:
+        best = rank(query, mode, MOST_SEEDS if mode == "chain" else k).passages[:k]
+    return Findings([passage_hit(corpus.project, s, arguments.type) for s in best], best)
+
+
+def entity_search(corpus: Corpus, arguments: EntityArguments) -> Findings:
+    """Find entities by name, alias or description."""
+    return search(corpus, SearchArguments(arguments.query, "entity", "hybrid", arguments.k))
+
+
+def chain_search(corpus: Corpus, arguments: ChainArguments) -> Findings:
+    """Find linked passages that together answer a question, each document's best first."""
+    ranking = rank(Query(corpus, arguments.query), "chain", arguments.k)
+    best = documents_first(ranking.passages)[: arguments.limit]
+    hits = [passage_hit(corpus.project, scored) for scored in best]
+    return Findings(hits, ranking.passages, ranking.thread)
+
+
+TOOLS = (
+    Tool("search", SearchArguments, search),
+    Tool("entity_search", EntityArguments, entity_search),
+    Tool("chain_search", ChainArguments, chain_search),
+)
