@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.datasets import Dataset, Question
-from clew.inference.network import Matrix, Network, Weights, softmax
+from benchmarks.fitting.learner import WITHOUT_VECTORS, log_loss_gradient
+from clew.inference.network import Matrix, Network, Weights
 from clew.retrieval.chains import Chain, ChainSearch
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.features import DENSE, FEATURES, Candidates
@@ -15,8 +16,6 @@ from clew.retrieval.spelling import respell
 
 _SEEDS = 6
 _RANDOM_HOPS = 6
-# Projects indexed with --no-vectors use the same weights.
-_WITHOUT_VECTORS = 0.15
 _IS_NOT_DENSE = np.array([name not in DENSE for name in FEATURES], np.float32)
 
 
@@ -45,24 +44,22 @@ class ChainExample:
     def rows(self, random: np.random.Generator) -> Matrix:
         """Return the features, now and then as if there were no vectors."""
         features = self.features.astype(np.float32)
-        return features * _IS_NOT_DENSE if random.random() < _WITHOUT_VECTORS else features
+        return features * _IS_NOT_DENSE if random.random() < WITHOUT_VECTORS else features
 
     def gradient(self, outputs: Matrix) -> Matrix:
-        """Sum three log losses: the right chain wins, each gold document is held, and at each
-        length the beam is on track.
-        """  # noqa: D205
+        """Sum three log losses: of the best chain, of each gold document, and of each beam."""
         levels = [np.flatnonzero(self.lengths == n) for n in range(1, self.lengths.max() + 1)]
         promise = outputs[:, 0].astype(float)
         for level in levels[1:]:
             promise[level] += promise[self.parents[level]]
         score = promise + outputs[:, 1]
         held = self.gold_held.sum(axis=1)
-        by_score = _log_loss(score, self.is_on_track & (held == held[self.is_on_track].max()))
+        by_score = log_loss_gradient(score, self.is_on_track & (held == held[self.is_on_track].max()))
         for holders in self.gold_held.T:
-            by_score += _log_loss(score, holders) / self.gold_held.shape[1]
+            by_score += log_loss_gradient(score, holders) / self.gold_held.shape[1]
         by_promise = by_score.copy()
         for level in levels:
-            by_promise[level] += 0.3 * _log_loss(promise[level], self.is_on_track[level])
+            by_promise[level] += 0.3 * log_loss_gradient(promise[level], self.is_on_track[level])
         for level in reversed(levels[1:]):
             np.add.at(by_promise, self.parents[level], by_promise[level])
         return np.column_stack([by_promise, by_score])
@@ -88,13 +85,6 @@ def example(
         is_on_track,
         weight,
     )
-
-
-def _log_loss(scores: NDArray[np.floating], right: NDArray[np.bool_]) -> NDArray[np.floating]:
-    """Return the gradient of minus the log of the probability that falls on the right entries."""
-    if not right.any():
-        return np.zeros(len(scores))
-    return softmax(scores) - softmax(np.where(right, scores, -np.inf))
 
 
 class _GuidedSearch(ChainSearch):

@@ -6,8 +6,12 @@ from typing import Protocol
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
-from clew.inference.network import WEIGHTS, Matrix, Weights
+from clew.inference.network import WEIGHTS, Matrix, Weights, softmax
+
+# Projects indexed with --no-vectors use the same weights, so this share of examples goes without.
+WITHOUT_VECTORS = 0.15
 
 
 class Example(Protocol):
@@ -20,6 +24,13 @@ class Example(Protocol):
 
     def gradient(self, outputs: Matrix) -> Matrix:
         """Return the loss's gradient with respect to the network's outputs."""
+
+
+def log_loss_gradient(scores: NDArray[np.floating], right: NDArray[np.bool_]) -> NDArray[np.floating]:
+    """Return the gradient of minus the log of the probability that falls on the right entries."""
+    if not right.any():
+        return np.zeros(len(scores))
+    return softmax(scores) - softmax(np.where(right, scores, -np.inf))
 
 
 def train(

@@ -1,0 +1,103 @@
+"""Examples for the quote and verdict networks, each of which makes one choice."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.datasets import Dataset, Question
+from benchmarks.fitting.learner import WITHOUT_VECTORS, log_loss_gradient
+from clew.agent import quotes, reading
+from clew.agent.analysis import Part, analyse
+from clew.agent.verdict import OUTCOMES, decisive_gaps
+from clew.inference.network import Matrix
+from clew.retrieval.corpus import Corpus
+from clew.retrieval.query import Query
+from clew.retrieval.ranking import Ranking, best_of_each_document, rank
+
+_SEEDS = 3
+_KEPT_PASSAGES = 30
+
+
+@dataclass
+class Choice:
+    """The outputs compete, and those marked `right` should win."""
+
+    features: Matrix
+    is_dense: NDArray[np.bool_]
+    right: NDArray[np.bool_]
+    weight: float
+
+    def rows(self, random: np.random.Generator) -> Matrix:
+        """Return the features, now and then as if there were no vectors."""
+        return self.features * ~self.is_dense if random.random() < WITHOUT_VECTORS else self.features
+
+    def gradient(self, outputs: Matrix) -> Matrix:
+        """Return the gradient of the log loss."""
+        return log_loss_gradient(outputs.ravel(), self.right).reshape(outputs.shape)
+
+
+@dataclass
+class Search:
+    """The first search for one part of a question."""
+
+    dataset: Dataset
+    question: Question
+    part: Part
+    is_whole: bool
+    ranking: Ranking
+
+    def read(self, corpus: Corpus) -> reading.Reading:
+        """Read the thread as the agent does."""
+        return reading.Reading(corpus, self.part, self.ranking.thread, self.ranking.passages)
+
+    def is_gold(self, passage: quotes.Passage) -> bool:
+        """Tell whether the question needs a passage's document."""
+        return self.dataset.document(passage.source.path, passage.record) in self.question.gold
+
+
+def searches(corpus: Corpus, dataset: Dataset, question: Question) -> Iterator[Search]:
+    """Search for each part of a question."""
+    parts = analyse(corpus, question.text).parts
+    for part in parts:
+        ranking = rank(Query(corpus, part.text), "chain", _SEEDS)
+        if ranking.thread:
+            kept = Ranking(ranking.passages[:_KEPT_PASSAGES], ranking.thread)
+            yield Search(dataset, question, part, len(parts) == 1, kept)
+
+
+def quote_example(corpus: Corpus, search: Search, weight: float) -> Choice | None:
+    """Label the sentences that hold a gold answer."""
+    answers = [a.casefold() for a in search.question.answers if a.casefold() not in ("yes", "no")]
+    if not (answers and search.is_whole and search.question.expect == "answered"):
+        return None
+    sentences = search.read(corpus).sentences
+    right = np.array(
+        [search.is_gold(s.passage) and any(a in s.text.casefold() for a in answers) for s in sentences]
+    )
+    is_dense = np.isin(quotes.FEATURES, quotes.DENSE)
+    return Choice(quotes.feature_rows(sentences), is_dense, right, weight) if right.any() else None
+
+
+def verdict_example(corpus: Corpus, search: Search, weight: float) -> Choice | None:
+    """Label a thread by what the verdict on it should be, unless a rule decides that already."""
+    outcome, read = _outcome(search), search.read(corpus)
+    if outcome is None or decisive_gaps(read):
+        return None
+    features = read.features()
+    row = np.array([[features.get(name, 0) for name in reading.FEATURES]], np.float32)
+    is_dense = np.isin(reading.FEATURES, reading.DENSE)
+    return Choice(row, is_dense, np.array(OUTCOMES) == outcome, weight)
+
+
+def _outcome(search: Search) -> str | None:
+    question = search.question
+    if question.expect != "answered":
+        # Which side of an unanswerable comparison is the missing one is not labelled.
+        return question.expect if search.is_whole or question.expect == "absent" else None
+    best = best_of_each_document(search.ranking.passages)[:5]
+    found = sum(search.is_gold(scored.passage) for scored in best)
+    if found >= (len(question.gold) if search.is_whole else 1):
+        return "answered"
+    return "broken_chain" if found else "absent"
