@@ -1,5 +1,6 @@
 """Question sets, and the projects that hold their documents."""
 
+import argparse
 import csv
 import json
 import zlib
@@ -37,6 +38,25 @@ class Dataset:
     def document(self, path: str | None, record: str | None) -> str:
         """Return the name by which `gold` knows a document."""
         return record or Path(path or "").relative_to(self.source).as_posix()
+
+
+def argument_parser(description: str) -> argparse.ArgumentParser:
+    """Return a parser for the arguments that say which sets to use."""
+    parser = argparse.ArgumentParser(description=description.partition("\n")[0])
+    parser.add_argument("folders", nargs="+", type=Path, help="sets, or folders that hold sets")
+    parser.add_argument("--home", type=Path, default=Path(".benchmarks"), help="keeps the projects")
+    return parser
+
+
+def chosen(parser: argparse.ArgumentParser, options: argparse.Namespace) -> list[Dataset]:
+    """Return the sets that the arguments name."""
+    sets = []
+    for folder in options.folders:
+        found = list(find(folder)) if folder.is_dir() else []
+        if not found:
+            parser.error(f"{folder} holds no corpus.jsonl with queries.jsonl and qrels/test.tsv")
+        sets += found
+    return sets
 
 
 def find(folder: Path) -> Iterator[Dataset]:

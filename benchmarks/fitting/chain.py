@@ -14,7 +14,7 @@ from clew.retrieval.features import DENSE, FEATURES, Candidates
 from clew.retrieval.query import Query
 from clew.retrieval.spelling import respell
 
-_SEEDS = 6
+_SEEDS = 4
 _RANDOM_HOPS = 6
 _IS_NOT_DENSE = np.array([name not in DENSE for name in FEATURES], np.float32)
 
@@ -69,7 +69,7 @@ def example(
     corpus: Corpus, dataset: Dataset, question: Question, network: Network, weight: float
 ) -> ChainExample | None:
     """Search with the gold documents kept in the beam, and label every chain weighed."""
-    search = _GuidedSearch(Query(corpus, respell(corpus, question.text)[0]), network)
+    search = _GuidedSearch(Query(corpus, respell(corpus, question.text)[0], translates=True), network)
     search.dataset, search.question = dataset, question
     chains = sorted((chain for chain, _ in search.run(_SEEDS)), key=lambda c: len(c.members))
     is_on_track = np.array([search.is_on_track(chain) for chain in chains])
@@ -116,4 +116,5 @@ class _GuidedSearch(ChainSearch):
         return list(dict.fromkeys(super()._beam(chains, width) + super()._beam(on_track, 2)))
 
     def _is_worth_extending(self, chains: list[Chain], longest: list[Chain]) -> bool:
-        return len(longest[0].members) <= len(self.question.gold)
+        is_short = len(longest[0].members) <= len(self.question.gold)
+        return is_short or super()._is_worth_extending(chains, longest)

@@ -61,7 +61,7 @@ def searches(corpus: Corpus, dataset: Dataset, question: Question) -> Iterator[S
     """Search for each part of a question."""
     parts = analyse(corpus, question.text).parts
     for part in parts:
-        ranking = rank(Query(corpus, part.text), "chain", _SEEDS)
+        ranking = rank(Query(corpus, part.text, translates=True), "chain", _SEEDS)
         if ranking.thread:
             kept = Ranking(ranking.passages[:_KEPT_PASSAGES], ranking.thread)
             yield Search(dataset, question, part, len(parts) == 1, kept)

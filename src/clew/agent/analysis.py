@@ -38,13 +38,15 @@ _VERSUS = re.compile(
     r"\s(?:vs\.?|versus|compared? (?:to|with)|(?:differs?|different) from)\s|vs(?=[^\x00-\x7f])", re.I
 )
 _PAIRING = re.compile(r",?\s(?:or|and|with|to)\s|(?<=[^ぁ-ん])と、?(?=[^ぁ-ん])", re.I)
-_COMPARES = re.compile(r"\b(?:compare|comparison|contrast|differences?|differ)\b|違|比較|比べ|どちら|どっち", re.I)
+_COMPARES = re.compile(r"\b(?:compare|comparison|contrast|differences?|differ)\b|違[いうっ]|比較|比べ|どちら|どっち", re.I)
 _CHOOSES = re.compile(r"\b(?:which|who)\b", re.I)
 _COMPARISON_WORDS = re.compile(
     r"\b(?:compare|contrast|comparison (?:of|between)|(?:the )?differences? between|differ)\b"
-    r"|の?違い|を?比較(?:して)?|どちら|どっち",
+    r"|(?:の|は?どう|何が|どこが)?違[いうっ][ぁ-ん]*|を?比較[ぁ-ん]*|(?:どちら|どっち)[がのか]?",
     re.I,
 )
+_LEADING_GRAMMAR = re.compile(r"(?:the|an?|in|on|for|with|at) ", re.I)
+_TRAILING_GRAMMAR = re.compile(r"\b(?:the|an?) \Z", re.I)
 _PUNCTUATION = re.compile(r"[,;:?!、。]|\.\s|\s-\s")
 
 
@@ -126,16 +128,18 @@ def _sides(corpus: Corpus, text: str) -> list[Part]:
             continue
         start, end = _side_start(text, joint.start(), names), _side_end(text, joint.end(), names)
         if start is not None and end is not None:
-            sides = (text[start : joint.start()], text[joint.end() : end])
-            return [_side(text[:start], side, text[end:]) for side in sides]
+            spans = ((start, joint.start()), (joint.end(), end))
+            return [_side(text[:start], text[a:b], text[end:], (a, b) in names) for a, b in spans]
     return []
 
 
-def _side(before: str, side: str, after: str) -> Part:
+def _side(before: str, side: str, after: str, is_name: bool) -> Part:
+    if _LEADING_GRAMMAR.match(side):
+        before = _TRAILING_GRAMMAR.sub("", before)
     before, after = (_COMPARISON_WORDS.sub("", piece) for piece in (before, after))
     if _content(words(f"{before} {after}".replace("何", ""))):
         return Part(" ".join(f"{before}{side}{after}".split()), label=side)
-    return Part(side, _subject(f"what is {side}"), side)
+    return Part(side, side if is_name else None, side)
 
 
 def _side_start(text: str, end: int, names: list[Span]) -> int | None:

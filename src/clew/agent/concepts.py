@@ -13,15 +13,22 @@ from clew.text.lexicon import EVERYDAY, FAMILIAR, commonness, is_attested, split
 from clew.text.markup import plain
 from clew.text.names import find_names, name_key
 from clew.text.sentences import Span
-from clew.text.wording import Wording
+from clew.text.wording import Wording, wording
 from clew.text.words import Word, is_function_word, is_katakana, is_unspaced, terms, words
 
 _QUOTED = re.compile(r'"([^"]{2,60})"|“([^”]{2,60})”|「([^」]{2,40})」|`([^`]{2,60})`')
 # A thing named only to set the scene ("like in Vim", "without Excel") need not be in the project.
 _ASIDE_BEFORE = re.compile(
-    r"\b(?:like(?: in| on| with| an?)?|unlike|as in|no|not|without|instead of|similar to) \Z", re.I
+    r"\b(?:like(?: in| on| with| an?)?|unlike|as in|no|not|without|instead of|similar to"
+    r"|(?:do|does|did)n['’]?t (?:have|use|want)|(?:way|as) (?:I|you|we|it) (?:\w+ ){1,2}in) \Z", re.I
 )
 _ASIDE_AFTER = re.compile(r"[- ](?:style|like)\b|みたい|のよう|風|なしで|ではなく|じゃなく|の代わり")
+_JAPANESE_ASKS = frozenset({"何", "誰", "教", "知", "方法", "手順"})
+_PREFIX = re.compile(r"\A(?:un|re|non|pre|de|mis|auto|ultra|multi|sub)")
+_SUFFIX = re.compile(r"(?:e?s|ed|ing|able|er|ly)\Z")
+_VERB_LAST = re.compile(
+    r"(?:when|where|why|how(?: long| much| often)?|what|who) (?:do|does|did)\b|(?:when|where) ", re.I
+)
 _LOOKS_INTO = 12  # passages
 # Measured on translations and synonyms; siblings that share no word stay below it.
 _SAME_MEANING = 0.75
@@ -53,10 +60,15 @@ class Concept:
         return sum(ingredient.weight for ingredient in self.ingredients)
 
     @property
+    def is_common(self) -> bool:
+        """Whether it is made of words that everybody knows, and so can be put in other words."""
+        return self.is_translatable and all(commonness(word.folded) for word in self.ingredients)
+
+    @property
     def is_translatable(self) -> bool:
         """Whether another language would have its own words for it, as it has not for "IL-6"."""
         return all(
-            is_unspaced(word.folded) or (commonness(word.folded) and not word.text.isupper())
+            is_unspaced(word.folded) or (word.folded.isalpha() and len(word.folded) > 1)
             for word in self.ingredients
         )
 
@@ -83,16 +95,29 @@ def find_concepts(corpus: Corpus, part: Part) -> list[Concept]:
     return concepts
 
 
+def focus(question: str, concepts: list[Concept]) -> list[Ingredient]:
+    """Return the words that say what is wanted: "price" in "What is the price of the tool?".
+
+    Japanese puts them last. English puts them first, or leaves a verb last: "Where is it made?".
+    """
+    phrases = [concept.ingredients for concept in concepts if not concept.is_name]
+    if not phrases:
+        return []
+    if language_of(question) == "ja":
+        return phrases[-1][-2:]
+    return phrases[-1][-1:] if _VERB_LAST.match(question) else phrases[0][:2]
+
+
 def wording_of(passages: list[Passage]) -> Wording:
     """Return the words of some passages, with their titles, aliases and headings."""
-    return Wording(
+    return wording(
         "\n. ".join(f"{' , '.join(p.title_keys)} , {p.chunk.context} , {p.chunk.text}" for p in passages)
     )
 
 
 def is_in_project(corpus: Corpus, concept: Concept) -> bool:
     """Tell whether any passage names the concept."""
-    name = Wording(concept.text)
+    name = wording(concept.text)
     if corpus.store.name_uses([name_key(concept.text)]):
         return True
     each_word = [[" ".join(terms(word.text))] for word in concept.ingredients]
@@ -111,9 +136,9 @@ def has_other_name(corpus: Corpus, concept: Concept, passages: list[Passage]) ->
     """
     language = language_of(concept.text)
     embedder = corpus.embedder_for(language)
-    if embedder is None:
+    if embedder is None or not concept.is_translatable:
         return False
-    asked = Wording(concept.text)
+    asked = wording(concept.text)
     is_proper = not concept.text.islower() and language == "en"
     others = [
         other
@@ -168,21 +193,15 @@ def is_rare(folded: str) -> bool:
     """Tell whether an English word is neither common nor built from common ones."""
     if commonness(folded) or is_attested(folded, 4e-7):
         return False
-    bare = re.sub(r"\A(?:un|re|non|pre|de|mis|auto)|(?:s|es|ed|ing|able|er|ly)\Z", "", folded)
-    return max(commonness(bare), commonness(f"{bare}e")) < FAMILIAR
+    roots = {folded, _PREFIX.sub("", folded)}
+    roots |= {_SUFFIX.sub(ending, root) for root in roots for ending in ("", "e")}
+    return max(map(commonness, roots)) < FAMILIAR
 
 
 def _ingredients(corpus: Corpus, text: str) -> list[Ingredient]:
-    found = []
-    for word in words(text):
-        if is_unspaced(word.folded) and not is_function_word(word.folded):
-            start = word.start
-            for piece in split_compound(word.folded):
-                found.append((piece, piece, start))
-                start += len(piece)
-        elif not is_function_word(word.folded) or (word.text.isupper() and len(word.text) > 1):
-            found.append((word.text, word.folded, word.start))
-    found = found or [(word.text, word.folded, word.start) for word in words(text)]
+    every = wording(text).words
+    content = [word for word in every if not _is_grammar(word, text)] or every
+    found = [(word.text, word.folded, word.start) for word in content]
     counts = corpus.term_counts({term for _, folded, _ in found for term in terms(folded)})
     chunks = [min((counts[term] for term in terms(folded)), default=0) for _, folded, _ in found]
     weights = [
@@ -193,6 +212,14 @@ def _ingredients(corpus: Corpus, text: str) -> list[Ingredient]:
         Ingredient(*word, weight / sum(weights), count)
         for word, weight, count in zip(found, weights, chunks, strict=True)
     ]
+
+
+def _is_grammar(word: Word, text: str) -> bool:
+    """Capitals make a function word a name: the gene WAS, vitamin A."""
+    is_name = word.text.isupper() and word.text != "I" and (word.start or len(word.text) > 1)
+    if word.folded in _JAPANESE_ASKS:
+        return True
+    return is_function_word(word.folded) and not (is_name and not text.isupper())
 
 
 def _specificity(folded: str) -> float:

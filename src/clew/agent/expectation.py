@@ -5,6 +5,7 @@ from enum import Enum
 
 from clew.text.names import find_names
 from clew.text.wording import Wording
+from clew.text.words import folded_words
 
 
 class Expected(Enum):
@@ -32,7 +33,7 @@ _TIME = re.compile(
 # The middle step of a chain is described, not named: "the cache that ...", "the author of ...".
 _NESTING = re.compile(
     r"\w (?:that|which|who|whose|where)\b"
-    r"|\bthe \w+ (?:of|behind|we|i|with)\b|\w['’]s\b|[ぁ-ん](?<![のはがをにでと])[^ぁ-ん、]+の",
+    r"|\bthe \w+ (?:of|behind|we|i|with)\b|\w['’]s\b|(?:[たるうくすむ]|ている)[^ぁ-ん、]+[のはがっ]|の[^ぁ-ん、]+の",
     re.I,
 )
 _YES_OR_NO = re.compile(r"\W*(?:is|are|was|were|do|does|did|can|could|has|have|will)\b", re.I)
@@ -43,12 +44,18 @@ def expected(question: str) -> Expected | None:
     return next((kind for kind in Expected if re.search(kind.value, question, re.I)), None)
 
 
-def offers(sentence: str, kind: Expected | None, asked: Wording) -> bool:
+def offers(sentence: str, kind: Expected, asked: Wording) -> bool:
     """Tell whether a sentence holds a thing of that kind which the question does not."""
     if kind in (Expected.TIME, Expected.AMOUNT):
         pattern = _TIME if kind is Expected.TIME else _NUMBER
         return any(not asked.has_word(found.lower()) for found in pattern.findall(sentence))
-    return any(not asked.has_name(Wording(name.surface)) for name in find_names(sentence) if name.certain)
+    return new_names(sentence, asked) > 0
+
+
+def new_names(sentence: str, asked: Wording) -> int:
+    """Count the sentence's names that the question does not give."""
+    names = {name.surface for name in find_names(sentence) if name.certain}
+    return sum(not any(map(asked.has_word, folded_words(name)[-1:])) for name in names)
 
 
 def nesting(question: str) -> int:

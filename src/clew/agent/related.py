@@ -8,7 +8,7 @@ from clew.store.rows import Role
 from clew.text.language import language_of
 from clew.text.markup import plain
 from clew.text.names import name_key
-from clew.text.wording import Wording
+from clew.text.wording import Wording, wording
 from clew.text.words import FUNCTION_WORDS, fold, index_terms
 
 _MOST_RELATED = 4
@@ -21,7 +21,7 @@ _SHARE_OF_BEST = 0.65
 
 def related_names(corpus: Corpus, concept: str, entries: list[Entry]) -> list[str]:
     """Pick, from the names that the searches met, those closest in spelling or meaning."""
-    asked = Wording(concept)
+    asked = wording(concept)
     names = {name_key(name): name for name in reversed(_names_met(entries))}
     others = [name for name in reversed(names.values()) if name_key(name) != name_key(concept)]
     likeness = {name: _likeness_in_spelling(concept, name) for name in others}
@@ -31,7 +31,7 @@ def related_names(corpus: Corpus, concept: str, entries: list[Entry]) -> list[st
             meaning = float(corpus.similarity(embedder.query(name) @ vector))
             likeness[name] = max(likeness[name], meaning) + 0.2 * min(likeness[name], meaning)
     # A bare word of the concept is no other thing: "RAG" says nothing beside "Agentic RAG".
-    wider = [n for n in others if not asked.has_name(Wording(n))] or others
+    wider = [n for n in others if not asked.has_name(wording(n))] or others
     floor = max(_LEAST_LIKENESS, _SHARE_OF_BEST * max((likeness[n] for n in wider), default=0))
     close = [name for name in wider if likeness[name] >= floor]
     return sorted(close, key=lambda name: -likeness[name])[:_MOST_RELATED]

@@ -15,7 +15,7 @@ from clew.retrieval.entities import called
 from clew.retrieval.ranking import Scored, Thread
 from clew.store.rows import Role
 from clew.text.markup import plain
-from clew.text.wording import Wording
+from clew.text.wording import Wording, wording
 
 Finding = Literal["sufficient", "missing_concept", "broken_chain", "insufficient", "empty"]
 OUTCOMES = ("answered", "broken_chain", "absent")
@@ -69,19 +69,23 @@ def judge_thread(
 ) -> Verdict:
     """Judge whether a thread answers a part, and if not, how it falls short."""
     reading = Reading(corpus, part, thread, ranked)
-    quotes = reading.quotes(budget)
+    quotes = reading.quote(budget)
     answered, broken, absent = outcome_odds(reading.features())
     unmet = [word.text for word in reading.uncovered]
     if missing := decisive_gaps(reading):
-        return Verdict("missing_concept", min(answered, 0.1), ranked, [], _texts(missing), unmet)
+        return Verdict("missing_concept", min(answered, 0.1), ranked, [], missing, unmet)
     if answered >= SUFFICIENT and quotes:
         return Verdict("sufficient", answered, ranked, quotes)
     if broken > absent and quotes:
         end = _loose_end(reading, quotes)
         return Verdict("broken_chain", answered, ranked, quotes, [], unmet, end)
     lacking = [c for c in reading.concepts if any(w in reading.uncovered for w in c.ingredients)]
-    suspects = reading.missing_names or reading.siblings or reading.absent_names or lacking
-    return Verdict("insufficient", answered, ranked, [], _heaviest(suspects), unmet)
+    missing = (
+        _heaviest(reading.missing_names)
+        or [swap.asked for swap in reading.swaps[:1]]
+        or _heaviest(reading.absent_names or lacking)
+    )
+    return Verdict("insufficient", answered, ranked, [], missing, unmet)
 
 
 def outcome_odds(features: dict[str, float]) -> list[float]:
@@ -91,33 +95,30 @@ def outcome_odds(features: dict[str, float]) -> list[float]:
     return odds
 
 
-def decisive_gaps(reading: Reading) -> list[Concept]:
-    """Return the missing names that rule an answer out, however similar the evidence is."""
+def decisive_gaps(reading: Reading) -> list[str]:
+    """Return the missing things that rule an answer out, however similar the evidence is."""
     is_translated = any(p.chunk.language != reading.language for p in reading.passages)
     return [
-        name
+        name.text
         for name in reading.missing_names
         if (name.weight >= _CENTRAL or name.text == reading.part.subject)
-        and not (is_translated and name.is_translatable)
-    ]
+        and not (is_translated and name.is_common)
+        and not (len(name.text) <= 2 and name.is_common)
+    ] or reading.contradicted
 
 
 def _loose_end(reading: Reading, quotes: list[Quote]) -> str | None:
     """Return the name that the last quote leads to and the question does not give."""
-    asked = Wording(reading.part.text)
+    asked = wording(reading.part.text)
     for quote in reversed(quotes):
         chunk = quote.passage.chunk
         inside = [m for m in chunk.mentions if chunk.sentences[m.sentence][0] == quote.span[0]]
         for mention in sorted(inside, key=lambda m: not Role.NAME <= m.role <= Role.LINK):
             is_own = mention.key in quote.passage.title_keys or mention.role >= Role.HEADING
-            if not is_own and not asked.has_name(Wording(mention.surface)):
+            if not is_own and not asked.has_name(wording(mention.surface)):
                 return plain(mention.surface)
     return None
 
 
 def _heaviest(concepts: list[Concept]) -> list[str]:
-    return _texts(sorted(concepts, key=lambda concept: -concept.weight)[:1])
-
-
-def _texts(concepts: list[Concept]) -> list[str]:
-    return [concept.text for concept in concepts]
+    return [max(concepts, key=lambda concept: concept.weight).text] if concepts else []

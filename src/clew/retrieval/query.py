@@ -10,9 +10,10 @@ from clew.errors import UsageError
 from clew.inference.embedder import Vector
 from clew.retrieval.corpus import Corpus
 from clew.text.language import language_of
-from clew.text.lexicon import commonness
+from clew.text.lexicon import commonness, segment
 from clew.text.names import find_names, phrases
 from clew.text.sentences import Span
+from clew.text.wording import wording
 from clew.text.words import (
     FUNCTION_WORDS,
     index_terms,
@@ -26,6 +27,8 @@ from clew.text.words import (
 )
 
 _MOST_TERMS = 96
+_FOREIGN_SHARE = 0.02
+_TRANSLATED_FROM = 30  # passages
 _MOST_CHARACTERS = 4000
 
 
@@ -50,9 +53,13 @@ def check_query(text: str) -> str:
 
 
 class Query:
-    """`terms` are those that the project knows, and `weights` their shares of the query."""
+    """`terms` are those that the project knows, and `weights` their shares of the query.
 
-    def __init__(self, corpus: Corpus, text: str) -> None:
+    With `translates`, terms are added for loanwords. That takes the model.
+    """
+
+    def __init__(self, corpus: Corpus, text: str, *, translates: bool = False) -> None:
+        self._translates = translates
         self.corpus = corpus
         self.text = check_query(text)
         self.words = words(self.text)
@@ -111,6 +118,20 @@ class Query:
             titles.append(NamedTitle(key, span, covered, is_cased, not is_inside))
         return titles
 
+    def _loanwords(self) -> list[str]:
+        """Return the query's words as the nearest passages in the other language spell them."""
+        is_bilingual = any(
+            language != self.language and chunks > _FOREIGN_SHARE * self.corpus.extent.chunks
+            for language, chunks in self.corpus.extent.languages.items()
+        )
+        if not (self._translates and is_bilingual) or self.vector is None:
+            return []
+        nearest = self.corpus.store.nearest(self.vector, _TRANSLATED_FROM)
+        texts = [p.chunk.context + p.chunk.text for p in nearest if p.chunk.language != self.language]
+        asked = [w.folded for w in segment(self.text) if not is_function_word(w.folded)]
+        found = (wording(text).loanword_for(word) for text in texts for word in asked)
+        return [word for word in dict.fromkeys(found) if word]
+
     def _importance(self) -> dict[str, float]:
         """Weigh each term by its form alone. Grammar counts only where there is nothing else."""
         grammar = {
@@ -119,7 +140,7 @@ class Query:
             if word.folded in FUNCTION_WORDS and not (word.text.isupper() and len(word.text) > 1)
         }
         grammar -= {stem(w.folded) for w in self.words if w.folded not in FUNCTION_WORDS}
-        every = index_terms(self.text)
+        every = index_terms(" ".join([self.text, *self._loanwords()]))
         content = [term for term in every if term not in grammar]
         return {term: _importance_of(term) for term in content or every}
 

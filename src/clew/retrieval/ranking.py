@@ -18,6 +18,8 @@ _FEWEST_CANDIDATES = 50
 # The vector's share of a hybrid score. Adding scores keeps the gaps that fusing ranks loses.
 DENSE_SHARE = 0.5
 _USABLE_BRIDGE = 0.15
+# A last hop that few of the other chains share is a guess, and explains nothing.
+_LIKELY_HOP = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,6 @@ class Thread:
 
     hops: list[Hop]
     probability: float = 1.0
-    score: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,8 +131,10 @@ def _by_chains(query: Query, seeds: int) -> Ranking:
         for member in sorted(scores, key=lambda member: -scores[member])
     ]
     best = chains[0][0]
+    while best.parent and best.parent.members and scores[best.members[-1]] < _LIKELY_HOP:
+        best = best.parent
     same = sum(share for chain, share in chains if set(chain.members) == set(best.members))
-    return Ranking(ranked, Thread(_hops(best, passages), same, best.score))
+    return Ranking(ranked, Thread(_hops(best, passages), same))
 
 
 def _via(chain: Chain, passages: list[Passage]) -> Via | None:

@@ -4,7 +4,7 @@ from string import ascii_lowercase
 
 from clew.retrieval.corpus import Corpus
 from clew.text.lexicon import FAMILIAR, commonness, is_attested
-from clew.text.words import Word, folded_words, stem, words
+from clew.text.words import Word, stem, words
 
 # Among shorter words, one letter is too often the whole difference between two things.
 _SHORTEST = 5
@@ -20,14 +20,14 @@ def respell(corpus: Corpus, text: str) -> tuple[str, dict[str, str]]:
     corrections = {}
     for word in reversed(unknown):
         if commonness(word.folded) < FAMILIAR and (meant := _meant(corpus, word.folded)):
-            corrections[word.text] = meant = meant.title() if word.text.istitle() else meant
+            corrections[word.text] = meant = meant.lower() if word.text.islower() else meant
             text = text[: word.start] + meant + text[word.end :]
     return text, corrections
 
 
 def _could_be_a_slip(word: Word) -> bool:
     """Digits and capitals mark identifiers, and BRCA2 is no misspelling of BRCA1."""
-    is_plain = word.folded.isascii() and word.folded.isalpha() and word.text[1:].islower()
+    is_plain = word.folded.isascii() and word.folded.isalpha() and not word.text.isupper()
     return is_plain and _SHORTEST <= len(word.folded) <= _LONGEST
 
 
@@ -40,8 +40,10 @@ def _meant(corpus: Corpus, typed: str) -> str | None:
         known = [v for v in known if sorted(v) == sorted(typed) or set(v) == set(typed)]
     for variant in known[:3]:
         passages = corpus.store.matching([[stem(variant)]], 5)
-        written = (folded_words(f"{p.chunk.context} {p.chunk.text}") for p in passages)
-        if commonness(variant) or any(variant in text for text in written):
+        written = (word for p in passages for word in words(f"{p.chunk.text} {p.chunk.context}"))
+        if spelling := next((word.text for word in written if word.folded == variant), None):
+            return spelling
+        if commonness(variant):
             return variant
     return None
 

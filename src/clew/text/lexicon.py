@@ -1,9 +1,9 @@
 """How common a word is in everyday English or Japanese, whatever the project holds."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
-from clew.text.words import is_unspaced
+from clew.text.words import Word, is_function_word, is_unspaced, words
 
 # Zipf scale: log10 of uses per billion words. "the" is 7.7, "backup" 4.2, "kiln" 3.0.
 EVERYDAY = 4.5
@@ -23,6 +23,21 @@ def is_attested(folded: str, frequency: float = 1e-7) -> bool:
     return _frequencies("ja" if is_unspaced(folded) else "en", "large").get(folded, 0) >= frequency
 
 
+def segment(text: str) -> list[Word]:
+    """Return `words`, with runs of kanji and katakana split into the words that they are made of."""
+    found = []
+    for word in words(text):
+        if not is_unspaced(word.folded) or is_function_word(word.folded):
+            found.append(word)
+            continue
+        start = word.start
+        for piece in split_compound(word.folded):
+            found.append(Word(piece, piece, start, start + len(piece)))
+            start += len(piece)
+    return found
+
+
+@lru_cache(maxsize=50_000)
 def split_compound(run: str) -> list[str]:
     """Split a run of kanji or katakana into the likeliest everyday words, if it is made of them."""
     frequencies = _frequencies("ja", "small")

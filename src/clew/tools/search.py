@@ -44,7 +44,8 @@ class ChainArguments(Arguments, frozen=True):
 
 def search(corpus: Corpus, arguments: SearchArguments) -> Findings:
     """Search chunks, documents or entities once."""
-    query, mode, k = Query(corpus, arguments.query), arguments.mode, arguments.k
+    mode, k = arguments.mode, arguments.k
+    query = Query(corpus, arguments.query, translates=mode != "keyword")
     if arguments.type == "entity":
         ranked = rank_entities(query, mode, k)
         passages = corpus.store.passages([entity.chunk for entity, _ in ranked])
@@ -68,7 +69,7 @@ def entity_search(corpus: Corpus, arguments: EntityArguments) -> Findings:
 
 def chain_search(corpus: Corpus, arguments: ChainArguments) -> Findings:
     """Find linked passages that together answer a question, each document's best first."""
-    ranking = rank(Query(corpus, arguments.query), "chain", arguments.k)
+    ranking = rank(Query(corpus, arguments.query, translates=True), "chain", arguments.k)
     best = documents_first(ranking.passages)[: arguments.limit]
     hits = [passage_hit(corpus.project, scored) for scored in best]
     return Findings(hits, ranking.passages, ranking.thread)

@@ -1,0 +1,88 @@
+"""Scores `Clew.ask` at its default settings, beside BM25, on every set in some folders.
+
+python -m benchmarks.run FOLDER...
+"""
+
+import argparse
+import json
+import statistics
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from benchmarks import baseline, datasets, measures
+from clew import Clew
+
+Row = dict[str, Any]
+
+
+def main() -> None:
+    """Index each set (once: the projects are kept), ask its questions, and print a table."""
+    parser = datasets.argument_parser(__doc__)
+    parser.add_argument("--held-out", action="store_true", help="skip the questions fitted on")
+    parser.add_argument("--no-vectors", action="store_true", help="use with a --home of its own")
+    parser.add_argument("--log", type=Path, help="write each question's result as JSON Lines")
+    options = parser.parse_args()
+    rows: list[Row] = []
+    print("| Set | Measure | Held out | BM25 | Questions | All | BM25 | Questions |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    for dataset in datasets.chosen(parser, options):
+        rows += _ask_all(dataset, options)
+        _print_table(dataset.name, [row for row in rows if row["set"] == dataset.name])
+    families = defaultdict(list)
+    for row in rows:
+        families[row["set"].rpartition("/")[0]].append(row)
+    for family in filter(None, families):
+        _print_table(f"{family}/*", families[family])
+    if options.log:
+        lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+        options.log.write_text("".join(lines), "utf-8")
+
+
+def _ask_all(dataset: datasets.Dataset, options: argparse.Namespace) -> Iterator[Row]:
+    questions = [q for q in dataset.questions if q.is_held_out or not options.held_out]
+    if not questions:
+        return
+    print(f"{dataset.name}: {len(questions)} questions", file=sys.stderr)
+    by_bm25 = baseline.rankings(dataset, [question.text for question in questions])
+    with Clew(dataset.project, home=options.home) as project:
+        project.index(dataset.source, vectors=not options.no_vectors)
+        for question, theirs in zip(questions, by_bm25, strict=True):
+            started = time.perf_counter()
+            answer = project.ask(question.text)
+            seconds = time.perf_counter() - started
+            ours = dict.fromkeys(dataset.document(hit.path, hit.record) for hit in answer.evidence)
+            scores = measures.of_ranking(question, list(ours)) | measures.of_answer(question, answer)
+            yield {
+                "set": dataset.name,
+                "id": question.id,
+                "kind": question.kind,
+                "held_out": question.is_held_out,
+                "seconds": seconds,
+                "clew": scores,
+                "bm25": measures.of_ranking(question, theirs),
+                "answer": answer.to_dict() | {"evidence": list(ours)},
+            }
+
+
+def _print_table(name: str, rows: list[Row]) -> None:
+    held_out = [row for row in rows if row["held_out"]]
+    for measure in sorted({measure for row in rows for measure in row["clew"]}):
+        cells = [cell for part in (held_out, rows) for cell in _cells(part, measure)]
+        print(f"| {name} | {measure} | {' | '.join(cells)} |")
+    if rows:
+        median = statistics.median(row["seconds"] for row in rows) * 1000
+        print(f"| {name} | median ms | | | | {median:.0f} | | {len(rows)} |", flush=True)
+
+
+def _cells(rows: list[Row], measure: str) -> list[str]:
+    ours, theirs = ([r[who][measure] for r in rows if measure in r[who]] for who in ("clew", "bm25"))
+    percentages = [f"{100 * statistics.mean(v):.1f}" if v else "" for v in (ours, theirs)]
+    return [*percentages, str(len(ours))]
+
+
+if __name__ == "__main__":
+    main()
