@@ -35,6 +35,11 @@ class Dataset:
     source: Path
     questions: list[Question]
 
+    @property
+    def has_gaps(self) -> bool:
+        """Whether some questions are meant to go unanswered."""
+        return any(question.expect != "answered" for question in self.questions)
+
     def document(self, path: str | None, record: str | None) -> str:
         """Return the name by which `gold` knows a document."""
         return record or Path(path or "").relative_to(self.source).as_posix()

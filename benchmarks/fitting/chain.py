@@ -15,6 +15,8 @@ from clew.retrieval.query import Query
 from clew.retrieval.spelling import respell
 
 _SEEDS = 4
+# Folders of notes are what users bring, and what public question sets have least of.
+_FOLDER_WEIGHT = 2.5
 _RANDOM_HOPS = 6
 _IS_NOT_DENSE = np.array([name not in DENSE for name in FEATURES], np.float32)
 
@@ -66,7 +68,7 @@ class ChainExample:
 
 
 def example(
-    corpus: Corpus, dataset: Dataset, question: Question, network: Network, weight: float
+    corpus: Corpus, dataset: Dataset, question: Question, network: Network
 ) -> ChainExample | None:
     """Search with the gold documents kept in the beam, and label every chain weighed."""
     search = _GuidedSearch(Query(corpus, respell(corpus, question.text)[0], translates=True), network)
@@ -83,7 +85,7 @@ def example(
         np.array([len(chain.members) for chain in chains]),
         np.array([[gold in held for gold in sorted(question.gold)] for held in documents]),
         is_on_track,
-        weight,
+        _FOLDER_WEIGHT if dataset.source.is_dir() else 1.0,
     )
 
 

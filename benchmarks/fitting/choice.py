@@ -67,7 +67,7 @@ def searches(corpus: Corpus, dataset: Dataset, question: Question) -> Iterator[S
             yield Search(dataset, question, part, len(parts) == 1, kept)
 
 
-def quote_example(corpus: Corpus, search: Search, weight: float) -> Choice | None:
+def quote_example(corpus: Corpus, search: Search) -> Choice | None:
     """Label the sentences that hold a gold answer."""
     answers = [a.casefold() for a in search.question.answers if a.casefold() not in ("yes", "no")]
     if not (answers and search.is_whole and search.question.expect == "answered"):
@@ -77,10 +77,10 @@ def quote_example(corpus: Corpus, search: Search, weight: float) -> Choice | Non
         [search.is_gold(s.passage) and any(a in s.text.casefold() for a in answers) for s in sentences]
     )
     is_dense = np.isin(quotes.FEATURES, quotes.DENSE)
-    return Choice(quotes.feature_rows(sentences), is_dense, right, weight) if right.any() else None
+    return Choice(quotes.feature_rows(sentences), is_dense, right, 1.0) if right.any() else None
 
 
-def verdict_example(corpus: Corpus, search: Search, weight: float) -> Choice | None:
+def verdict_example(corpus: Corpus, search: Search) -> Choice | None:
     """Label a thread by what the verdict on it should be, unless a rule decides that already."""
     outcome, read = _outcome(search), search.read(corpus)
     if outcome is None or decisive_gaps(read):
@@ -88,7 +88,15 @@ def verdict_example(corpus: Corpus, search: Search, weight: float) -> Choice | N
     features = read.features()
     row = np.array([[features.get(name, 0) for name in reading.FEATURES]], np.float32)
     is_dense = np.isin(reading.FEATURES, reading.DENSE)
-    return Choice(row, is_dense, np.array(OUTCOMES) == outcome, weight)
+    return Choice(row, is_dense, np.array(OUTCOMES) == outcome, _weight(search, outcome))
+
+
+def _weight(search: Search, outcome: str) -> float:
+    """A set without gaps teaches little. And over their own notes, people mostly ask what is there."""
+    dataset = search.dataset
+    if not dataset.has_gaps:
+        return 0.2
+    return 2.5 if dataset.source.is_dir() and outcome == "answered" else 1.0
 
 
 def _outcome(search: Search) -> str | None:

@@ -25,7 +25,6 @@ from clew.text.language import language_of
 from clew.text.lexicon import commonness
 from clew.text.markup import plain
 from clew.text.wording import wording
-from clew.text.words import is_function_word
 
 _BY_WORDS = (
     "is_single", "is_long_chain", "probability", "weakest_link", "forward_link", "last_gain",
@@ -38,7 +37,7 @@ _BY_WORDS = (
 )  # fmt: skip
 DENSE = (
     "has_vector", "dense", "dense_of_last", "sentence_dense", "quotes_dense", "unexplained",
-    "worst_unexplained", "focus_unexplained", "unmatched", "worst_unmatched", "focus_unmatched", "relation_dense",
+    "worst_unexplained", "focus_unexplained", "relation_dense",
 )  # fmt: skip
 FEATURES = _BY_WORDS + DENSE
 
@@ -203,16 +202,9 @@ class Reading:
             * word.weight
             for word in heaviest
         ]
-        best = wording(plain(self.best_sentence.text) if self.best_sentence else "")
-        asked = wording(self.part.text)
-        others = [w.text for w in best.words if not is_function_word(w.folded) and not asked.has_word(w.folded)]
-        others = np.stack([embedder.query(w) for w in list(dict.fromkeys(others))[:14] or ["."]]) if heaviest else None
-        miss = [max(0, 1 - float(corpus.similarity(others @ embedder.query(w.text)).max()) / 0.7) for w in heaviest]
+        in_focus = [d / w.weight for d, w in zip(doubts, heaviest, strict=True) if w in self._focus]
         return {
-            "unmatched": sum(m * w.weight for m, w in zip(miss, heaviest)),
-            "worst_unmatched": max((m * w.weight for m, w in zip(miss, heaviest)), default=0) ** 0.5,
-            "focus_unmatched": sum(m for m, w in zip(miss, heaviest) if w in self._focus) / (len(self._focus) or 1),
-            "focus_unexplained": sum(m / w.weight for m, w in zip(doubts, heaviest) if w in self._focus) / (len(self._focus) or 1),
+            "focus_unexplained": sum(in_focus) / (len(self._focus) or 1),
             "relation_dense": max(s.features.get("relation_dense", 0) for s in self.sentences),
             "has_vector": 1,
             "dense": float(dense.max()),

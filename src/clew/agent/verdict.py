@@ -14,13 +14,15 @@ from clew.retrieval.corpus import Corpus
 from clew.retrieval.entities import called
 from clew.retrieval.ranking import Scored, Thread
 from clew.store.rows import Role
+from clew.text.lexicon import is_attested
+from clew.text.loanwords import looks_japanese
 from clew.text.markup import plain
 from clew.text.wording import Wording, wording
 
 Finding = Literal["sufficient", "missing_concept", "broken_chain", "insufficient", "empty"]
 OUTCOMES = ("answered", "broken_chain", "absent")
 
-SUFFICIENT = 0.5
+SUFFICIENT = 0.55
 # A missing name with this share of the question is what the question is about.
 _CENTRAL = 0.3
 _DEFINITION_CONFIDENCE = 0.95
@@ -97,14 +99,30 @@ def outcome_odds(features: dict[str, float]) -> list[float]:
 
 def decisive_gaps(reading: Reading) -> list[str]:
     """Return the missing things that rule an answer out, however similar the evidence is."""
-    is_translated = any(p.chunk.language != reading.language for p in reading.passages)
-    return [
+    central = [
         name.text
         for name in reading.missing_names
-        if (name.weight >= _CENTRAL or name.text == reading.part.subject)
-        and not (is_translated and name.is_common)
-        and not (len(name.text) <= 2 and name.is_common)
-    ] or reading.contradicted
+        if not _may_be_reworded(name, reading)
+        and (name.weight >= _CENTRAL or name.text == reading.part.subject)
+    ]
+    return central or reading.contradicted
+
+
+def _may_be_reworded(name: Concept, reading: Reading) -> bool:
+    """Tell whether the evidence could well mean a name that it does not give."""
+    if any(passage.chunk.language != reading.language for passage in reading.passages):
+        return name.is_common or all(looks_japanese(word.folded) for word in name.ingredients)
+    if name.text == reading.part.subject:
+        return False
+    if len(name.ingredients) == 1:
+        is_plain = name.text.islower() and is_attested(name.text)
+        return is_plain or (len(name.text) == 2 and name.is_common)
+    # "WFMT FM" is WFMT, but "Agentic RAG" is not a passage on "Agentic AI" that also says "RAG".
+    own = {word.folded for word in name.ingredients}
+    keys = {m.key for p in reading.passages for m in p.chunk.mentions if m.role != Role.DOUBTFUL}
+    keys.update(key for passage in reading.passages for key in passage.title_keys[:1])
+    has_rival = any(own & (parts := set(key.split())) and parts - own for key in keys)
+    return not has_rival and not any(word in reading.uncovered for word in name.ingredients)
 
 
 def _loose_end(reading: Reading, quotes: list[Quote]) -> str | None:

@@ -6,8 +6,9 @@ from clew.retrieval.corpus import Corpus
 from clew.text.lexicon import FAMILIAR, commonness, is_attested
 from clew.text.words import Word, stem, words
 
-# Among shorter words, one letter is too often the whole difference between two things.
-_SHORTEST = 5
+# Among shorter words, only swapped letters count: one other letter makes another thing.
+_SHORTEST = 4
+_SHORTEST_FOR_ANY_SLIP = 5
 _LONGEST = 30
 _MOST_WORDS = 8
 
@@ -33,6 +34,8 @@ def _could_be_a_slip(word: Word) -> bool:
 
 def _meant(corpus: Corpus, typed: str) -> str | None:
     variants = _one_slip_from(typed)
+    if len(typed) < _SHORTEST_FOR_ANY_SLIP:
+        variants = {variant for variant in variants if sorted(variant) == sorted(typed)}
     counts = corpus.store.term_counts({stem(variant) for variant in variants})
     known = sorted((v for v in variants if stem(v) in counts), key=lambda v: (-counts[stem(v)], v))
     if known and is_attested(typed):

@@ -19,6 +19,7 @@ _SOUNDS = [
     )
 ]  # fmt: skip
 _UNHEARD = re.compile("[aeiouywh]")
+_ROMAJI = re.compile(r"(?:(?:([kstp])(?=\1))?(?:[kgnhbpmr]y|sh|ch|ts|[kgsztdnhfbpmrywj])?[aiueo]n?){2,8}")
 _DOUBLED = re.compile(r"(.)\1+")
 
 
@@ -33,6 +34,11 @@ def sounds_alike(one: str, other: str) -> bool:
     """Tell whether two folded words have the same consonants, and much the same vowels."""
     is_match = consonants(one) and consonants(one) == consonants(other)
     return bool(is_match) and fuzz.ratio(_spoken(one), _spoken(other)) >= _LEAST_LIKENESS
+
+
+def looks_japanese(folded: str) -> bool:
+    """Tell whether a Latin word could be Japanese, as "hakone" is. Its kanji cannot be guessed."""
+    return _ROMAJI.fullmatch(folded) is not None
 
 
 def _spoken(folded: str) -> str:
