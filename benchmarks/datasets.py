@@ -93,7 +93,9 @@ def _beir(folder: Path) -> Dataset:
             answers = tuple(map(str, metadata.get("answers") or ()))
             is_held_out = _is_held_out(record["text"])
             questions.append(
-                Question(name, record["text"], frozenset(gold[name]), answers, expect, "", is_held_out)
+                Question(
+                    name, record["text"], frozenset(gold[name]), answers, expect, "", is_held_out
+                )
             )
     return Dataset(folder.name, folder.name, folder / "corpus.jsonl", questions)
 

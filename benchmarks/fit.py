@@ -14,10 +14,10 @@ from benchmarks.datasets import Dataset, Question
 from benchmarks.fitting import chain, choice
 from benchmarks.fitting.learner import Example, save, train
 from clew import Clew
-from clew.agent import quotes, reading
+from clew.agent import reading, sentences
 from clew.agent.verdict import OUTCOMES
 from clew.inference.network import Network, Weights
-from clew.retrieval.corpus import Corpus
+from clew.retrieval.corpus import Corpora, Corpus
 from clew.retrieval.features import FEATURES
 from clew.store.home import Home
 
@@ -44,10 +44,13 @@ def main() -> None:
         save("chain", weights)
     searches = gather(_searches)
     examples = gather(partial(_read, choice.quote_example), searches)
-    save("quote", train(examples, quotes.FEATURES, outputs=1, hidden=12, epochs=25, decay=0.01))
+    save("quote", train(examples, sentences.FEATURES, outputs=1, hidden=12, epochs=25, decay=0.01))
     examples = gather(partial(_read, choice.verdict_example), searches)
     outputs = len(OUTCOMES)
-    save("verdict", train(examples, reading.FEATURES, outputs=outputs, hidden=16, epochs=30, decay=0.01))
+    save(
+        "verdict",
+        train(examples, reading.FEATURES, outputs=outputs, hidden=16, epochs=30, decay=0.01),
+    )
 
 
 def _gather(sets: list[Dataset], home: Path, make: Callable, items: list | None = None) -> list:
@@ -65,8 +68,8 @@ def _gather(sets: list[Dataset], home: Path, make: Callable, items: list | None 
 
 
 def _run(make: Callable, home: Path, dataset: Dataset, items: list) -> list:
-    corpus = Corpus(dataset.project, Home(home).open(dataset.project))
-    return [made for item in items for made in make(corpus, dataset, item) if made]
+    with Corpora(dataset.project, Home(home).open(dataset.project)).current() as corpus:
+        return [made for item in items for made in make(corpus, dataset, item) if made]
 
 
 def _chain_examples(

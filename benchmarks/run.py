@@ -55,7 +55,9 @@ def _ask_all(dataset: datasets.Dataset, options: argparse.Namespace) -> Iterator
             answer = project.ask(question.text)
             seconds = time.perf_counter() - started
             ours = dict.fromkeys(dataset.document(hit.path, hit.record) for hit in answer.evidence)
-            scores = measures.of_ranking(question, list(ours)) | measures.of_answer(question, answer)
+            scores = measures.of_ranking(question, list(ours)) | measures.of_answer(
+                question, answer
+            )
             yield {
                 "set": dataset.name,
                 "id": question.id,
@@ -79,7 +81,9 @@ def _print_table(name: str, rows: list[Row]) -> None:
 
 
 def _cells(rows: list[Row], measure: str) -> list[str]:
-    ours, theirs = ([r[who][measure] for r in rows if measure in r[who]] for who in ("clew", "bm25"))
+    ours, theirs = (
+        [r[who][measure] for r in rows if measure in r[who]] for who in ("clew", "bm25")
+    )
     percentages = [f"{100 * statistics.mean(v):.1f}" if v else "" for v in (ours, theirs)]
     return [*percentages, str(len(ours))]
 

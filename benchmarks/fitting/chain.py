@@ -1,6 +1,7 @@
 """Examples for the chain network: the chains that a search weighs, and which of them are right."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +42,7 @@ class ChainExample:
     lengths: NDArray[np.intp]
     gold_held: NDArray[np.bool_]
     is_on_track: NDArray[np.bool_]
+    holds_answer: NDArray[np.bool_]
     weight: float
 
     def rows(self, random: np.random.Generator) -> Matrix:
@@ -49,16 +51,19 @@ class ChainExample:
         return features * _IS_NOT_DENSE if random.random() < WITHOUT_VECTORS else features
 
     def gradient(self, outputs: Matrix) -> Matrix:
-        """Sum three log losses: of the best chain, of each gold document, and of each beam."""
+        """Sum the log losses of the best chain, each gold document, the answer and each beam."""
         levels = [np.flatnonzero(self.lengths == n) for n in range(1, self.lengths.max() + 1)]
         promise = outputs[:, 0].astype(float)
         for level in levels[1:]:
             promise[level] += promise[self.parents[level]]
         score = promise + outputs[:, 1]
         held = self.gold_held.sum(axis=1)
-        by_score = log_loss_gradient(score, self.is_on_track & (held == held[self.is_on_track].max()))
+        by_score = log_loss_gradient(
+            score, self.is_on_track & (held == held[self.is_on_track].max())
+        )
         for holders in self.gold_held.T:
             by_score += log_loss_gradient(score, holders) / self.gold_held.shape[1]
+        by_score += 0.7 * log_loss_gradient(score, self.holds_answer)
         by_promise = by_score.copy()
         for level in levels:
             by_promise[level] += 0.3 * log_loss_gradient(promise[level], self.is_on_track[level])
@@ -71,12 +76,15 @@ def example(
     corpus: Corpus, dataset: Dataset, question: Question, network: Network
 ) -> ChainExample | None:
     """Search with the gold documents kept in the beam, and label every chain weighed."""
-    search = _GuidedSearch(Query(corpus, respell(corpus, question.text)[0], translates=True), network)
+    search = _GuidedSearch(
+        Query(corpus, respell(corpus, question.text)[0], translates=True), network
+    )
     search.dataset, search.question = dataset, question
     chains = sorted((chain for chain, _ in search.run(_SEEDS)), key=lambda c: len(c.members))
     is_on_track = np.array([search.is_on_track(chain) for chain in chains])
     if not is_on_track.any():
         return None
+    holds_answer = cache(search.holds_answer)
     row = {chain: number for number, chain in enumerate(chains)}
     documents = [search.documents(chain) for chain in chains]
     return ChainExample(
@@ -85,6 +93,7 @@ def example(
         np.array([len(chain.members) for chain in chains]),
         np.array([[gold in held for gold in sorted(question.gold)] for held in documents]),
         is_on_track,
+        np.array([any(map(holds_answer, chain.members)) for chain in chains]),
         _FOLDER_WEIGHT if dataset.source.is_dir() else 1.0,
     )
 
@@ -99,6 +108,11 @@ class _GuidedSearch(ChainSearch):
     def is_on_track(self, chain: Chain) -> bool:
         documents = self.documents(chain)
         return len(self.question.gold.intersection(documents)) == len(documents)
+
+    def holds_answer(self, member: int) -> bool:
+        text = self.pool.passages[member].chunk.text.casefold()
+        is_gold = self._document(member) in self.question.gold
+        return is_gold and any(answer.casefold() in text for answer in self.question.answers)
 
     def _document(self, member: int) -> str:
         passage = self.pool.passages[member]

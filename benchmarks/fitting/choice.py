@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 
 from benchmarks.datasets import Dataset, Question
 from benchmarks.fitting.learner import WITHOUT_VECTORS, log_loss_gradient
-from clew.agent import quotes, reading
+from clew.agent import reading, sentences
 from clew.agent.analysis import Part, analyse
 from clew.agent.verdict import OUTCOMES, decisive_gaps
 from clew.inference.network import Matrix
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.query import Query
 from clew.retrieval.ranking import Ranking, best_of_each_document, rank
+from clew.store.rows import Passage
 
 _SEEDS = 3
 _KEPT_PASSAGES = 30
@@ -31,7 +32,9 @@ class Choice:
 
     def rows(self, random: np.random.Generator) -> Matrix:
         """Return the features, now and then as if there were no vectors."""
-        return self.features * ~self.is_dense if random.random() < WITHOUT_VECTORS else self.features
+        return (
+            self.features * ~self.is_dense if random.random() < WITHOUT_VECTORS else self.features
+        )
 
     def gradient(self, outputs: Matrix) -> Matrix:
         """Return the gradient of the log loss."""
@@ -52,7 +55,7 @@ class Search:
         """Read the thread as the agent does."""
         return reading.Reading(corpus, self.part, self.ranking.thread, self.ranking.passages)
 
-    def is_gold(self, passage: quotes.Passage) -> bool:
+    def is_gold(self, passage: Passage) -> bool:
         """Tell whether the question needs a passage's document."""
         return self.dataset.document(passage.source.path, passage.record) in self.question.gold
 
@@ -72,12 +75,12 @@ def quote_example(corpus: Corpus, search: Search) -> Choice | None:
     answers = [a.casefold() for a in search.question.answers if a.casefold() not in ("yes", "no")]
     if not (answers and search.is_whole and search.question.expect == "answered"):
         return None
-    sentences = search.read(corpus).sentences
+    read = search.read(corpus).sentences
     right = np.array(
-        [search.is_gold(s.passage) and any(a in s.text.casefold() for a in answers) for s in sentences]
+        [search.is_gold(s.passage) and any(a in s.text.casefold() for a in answers) for s in read]
     )
-    is_dense = np.isin(quotes.FEATURES, quotes.DENSE)
-    return Choice(quotes.feature_rows(sentences), is_dense, right, 1.0) if right.any() else None
+    is_dense = np.isin(sentences.FEATURES, sentences.DENSE)
+    return Choice(sentences.feature_rows(read), is_dense, right, 1.0) if right.any() else None
 
 
 def verdict_example(corpus: Corpus, search: Search) -> Choice | None:
@@ -96,7 +99,7 @@ def _weight(search: Search, outcome: str) -> float:
     dataset = search.dataset
     if not dataset.has_gaps:
         return 0.2
-    return 2.5 if dataset.source.is_dir() and outcome == "answered" else 1.0
+    return 2.0 if dataset.source.is_dir() and outcome == "answered" else 1.0
 
 
 def _outcome(search: Search) -> str | None:

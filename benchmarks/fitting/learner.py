@@ -26,7 +26,9 @@ class Example(Protocol):
         """Return the loss's gradient with respect to the network's outputs."""
 
 
-def log_loss_gradient(scores: NDArray[np.floating], right: NDArray[np.bool_]) -> NDArray[np.floating]:
+def log_loss_gradient(
+    scores: NDArray[np.floating], right: NDArray[np.bool_]
+) -> NDArray[np.floating]:
     """Return the gradient of minus the log of the probability that falls on the right entries."""
     if not right.any():
         return np.zeros(len(scores))

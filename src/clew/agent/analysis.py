@@ -35,10 +35,14 @@ _NEXT_QUESTION = re.compile(
 _IS_QUESTION = re.compile(rf"\b{_ASKS}|\?|何|誰|どこ|いつ|いくら|なぜ|どう|どの", re.I)
 _REFERS_BACK = re.compile(r"\b(?:it|its|they|them|their|he|she|his|her|there)\b|その|それ", re.I)
 _VERSUS = re.compile(
-    r"\s(?:vs\.?|versus|compared? (?:to|with)|(?:differs?|different) from)\s|vs(?=[^\x00-\x7f])", re.I
+    r"\s(?:vs\.?|versus|compared? (?:to|with)|(?:differs?|different) from)\s|vs(?=[^\x00-\x7f])",
+    re.I,
 )
 _PAIRING = re.compile(r",?\s(?:or|and|with|to)\s|(?<=[^ぁ-ん])と、?(?=[^ぁ-ん])", re.I)
-_COMPARES = re.compile(r"\b(?:compare|comparison|contrast|differences?|differ)\b|違[いうっ]|比較|比べ|どちら|どっち", re.I)
+_COMPARES = re.compile(
+    r"\b(?:compare|comparison|contrast|differences?|differ)\b|違[いうっ]|比較|比べ|どちら|どっち",
+    re.I,
+)
 _CHOOSES = re.compile(r"\b(?:which|who)\b", re.I)
 _COMPARISON_WORDS = re.compile(
     r"\b(?:compare|contrast|comparison (?:of|between)|(?:the )?differences? between|differ)\b"

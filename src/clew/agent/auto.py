@@ -59,7 +59,9 @@ class Auto:
 
     def _untried(self, ledger: Ledger, part: int) -> Call | None:
         tried = [(entry.call.tool, entry.call.arguments) for entry in ledger.entries_for(part)]
-        return next((c for c in self._options(ledger, part) if (c.tool, c.arguments) not in tried), None)
+        return next(
+            (c for c in self._options(ledger, part) if (c.tool, c.arguments) not in tried), None
+        )
 
     def _options(self, ledger: Ledger, number: int) -> Iterator[Call]:
         """Yield the calls that could help with a part, the most promising first."""

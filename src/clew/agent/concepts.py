@@ -20,14 +20,18 @@ _QUOTED = re.compile(r'"([^"]{2,60})"|“([^”]{2,60})”|「([^」]{2,40})」|
 # A thing named only to set the scene ("like in Vim", "without Excel") need not be in the project.
 _ASIDE_BEFORE = re.compile(
     r"\b(?:like(?: in| on| with| an?)?|unlike|as in|no|not|without|instead of|similar to"
-    r"|(?:do|does|did)n['’]?t (?:have|use|want)|(?:way|as) (?:I|you|we|it) (?:\w+ ){1,2}in) \Z", re.I
+    r"|(?:do|does|did)n['’]?t (?:have|use|want)|(?:way|as) (?:I|you|we|it) (?:\w+ ){1,2}in) \Z",
+    re.I,
 )
-_ASIDE_AFTER = re.compile(r"[- ](?:style|like)\b|みたい|のよう|風|なしで|ではなく|じゃなく|の代わり")
+_ASIDE_AFTER = re.compile(
+    r"[- ](?:style|like)\b|みたい|のよう|風|なしで|ではなく|じゃなく|の代わり"
+)
 _JAPANESE_ASKS = frozenset({"何", "誰", "教", "知", "方法", "手順"})
 _PREFIX = re.compile(r"\A(?:un|re|non|pre|de|mis|auto|ultra|multi|sub)")
 _SUFFIX = re.compile(r"(?:e?s|ed|ing|able|er|ly)\Z")
 _VERB_LAST = re.compile(
-    r"(?:when|where|why|how(?: long| much| often)?|what|who) (?:do|does|did)\b|(?:when|where) ", re.I
+    r"(?:when|where|why|how(?: long| much| often)?|what|who) (?:do|does|did)\b|(?:when|where) ",
+    re.I,
 )
 _LOOKS_INTO = 12  # passages
 # Measured on translations and synonyms; siblings that share no word stay below it.
@@ -111,7 +115,9 @@ def focus(question: str, concepts: list[Concept]) -> list[Ingredient]:
 def wording_of(passages: list[Passage]) -> Wording:
     """Return the words of some passages, with their titles, aliases and headings."""
     return wording(
-        "\n. ".join(f"{' , '.join(p.title_keys)} , {p.chunk.context} , {p.chunk.text}" for p in passages)
+        "\n. ".join(
+            f"{' , '.join(p.title_keys)} , {p.chunk.context} , {p.chunk.text}" for p in passages
+        )
     )
 
 

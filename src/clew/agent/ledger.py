@@ -66,7 +66,9 @@ class Ledger:
         Scores of different tools do not compare, so the rankings behind the verdicts lead, and
         what other calls found follows them.
         """
-        judged = [scored for _, verdict in sorted(self.verdicts.items()) for scored in verdict.ranked]
+        judged = [
+            scored for _, verdict in sorted(self.verdicts.items()) for scored in verdict.ranked
+        ]
         ranked = {}
         for scored in sorted(judged, key=lambda scored: -scored.score):
             ranked.setdefault(scored.passage.chunk.id, scored)

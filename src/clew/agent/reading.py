@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from clew.agent import quotes
+from clew.agent import quotes, sentences
 from clew.agent.analysis import Part
 from clew.agent.concepts import (
     Concept,
@@ -60,16 +60,16 @@ class Reading:
         self._wording = wording_of(self.passages)
         self.language = language_of(part.text)
         self._focus = focus(part.text, self.concepts)
-        self.sentences = quotes.candidates(corpus, part.text, self.concepts, thread, ranked)
+        self.sentences = sentences.candidates(corpus, part.text, self.concepts, thread, ranked)
 
     @cached_property
     def odds(self) -> list[float]:
         """The chance that each of `sentences` holds the answer."""
-        return quotes.chances(self.sentences)
+        return sentences.chances(self.sentences)
 
     def quote(self, budget: int = quotes.BUDGET) -> list[quotes.Quote]:
         """Return the sentences that answer, within a budget of characters."""
-        return quotes.choose(self.sentences, self.odds, self.thread, budget)
+        return quotes.choose(self.sentences, self.odds, len(self.passages), budget)
 
     @cached_property
     def uncovered(self) -> list[Ingredient]:
@@ -103,9 +103,13 @@ class Reading:
         return list(dict.fromkeys(swap.asked for swap in self.swaps if swap.is_exclusive))[:1]
 
     @cached_property
-    def best_sentence(self) -> quotes.Sentence | None:
+    def best_sentence(self) -> sentences.Sentence | None:
         """The sentence of the thread that is likeliest to hold the answer."""
-        inside = [pair for pair in zip(self.odds, self.sentences, strict=True) if pair[1].features.get("in_thread")]
+        inside = [
+            pair
+            for pair in zip(self.odds, self.sentences, strict=True)
+            if pair[1].features.get("in_thread")
+        ]
         return max(inside, key=lambda pair: pair[0])[1] if inside else None
 
     def features(self) -> dict[str, float]:
@@ -156,13 +160,18 @@ class Reading:
             "uncovered_count": min(1, len(uncovered) / 5),
             "uncovered_known": _weight(uncovered) - _weight(unknown),
             "uncovered_unknown": _weight(unknown),
-            "uncovered_rare": max((np.clip(4.5 - commonness(w.folded), 0, 2) / 2 for w in unknown), default=0),
+            "uncovered_rare": max(
+                (np.clip(4.5 - commonness(w.folded), 0, 2) / 2 for w in unknown), default=0
+            ),
         }
 
     def _of_concepts(self) -> dict[str, float]:
         names = [concept for concept in self.concepts if concept.is_name]
         phrases = [c for c in self.concepts if not c.is_name and len(c.ingredients) > 1]
-        lacking = [sum(word in self.uncovered for word in c.ingredients) / len(c.ingredients) for c in phrases]
+        lacking = [
+            sum(word in self.uncovered for word in c.ingredients) / len(c.ingredients)
+            for c in phrases
+        ]
         shares = list(zip((phrase.weight for phrase in phrases), lacking, strict=True))
         titles = " ".join(passage.chunk.context for passage in self.passages).casefold()
         absent, missing = _weight(self.absent_names), _weight(self.missing_names)
@@ -177,7 +186,9 @@ class Reading:
             "modifier_swapped": self._swapped(s for s in self.swaps if s.is_modifier),
             "head_swapped": self._swapped(s for s in self.swaps if not s.is_modifier),
             "title_swapped": self._swapped(s for s in self.swaps if s.found.casefold() in titles),
-            "whole_phrase": _weight([c for c in phrases if self._wording.has_name(wording(c.text))]),
+            "whole_phrase": _weight(
+                [c for c in phrases if self._wording.has_name(wording(c.text))]
+            ),
             "half_phrase": sum(weight for weight, share in shares if 0 < share < 1),
             "lost_phrase": sum(weight for weight, share in shares if share == 1),
         }
@@ -198,7 +209,10 @@ class Reading:
         together = np.concatenate([said, stored]).sum(axis=0)
         heaviest = sorted(self.uncovered, key=lambda word: -word.weight)[:_MOST_WORDS_EMBEDDED]
         doubts = [
-            max(0, 1 - float(corpus.similarity(said @ embedder.query(word.text)).max()) / _PARAPHRASED)
+            max(
+                0,
+                1 - float(corpus.similarity(said @ embedder.query(word.text)).max()) / _PARAPHRASED,
+            )
             * word.weight
             for word in heaviest
         ]
@@ -210,7 +224,9 @@ class Reading:
             "dense": float(dense.max()),
             "dense_of_last": float(dense[-1]),
             "sentence_dense": max(s.features.get("dense", 0) for s in self.sentences),
-            "quotes_dense": float(corpus.similarity(together @ question / np.linalg.norm(together))),
+            "quotes_dense": float(
+                corpus.similarity(together @ question / np.linalg.norm(together))
+            ),
             "unexplained": sum(doubts),
             "worst_unexplained": max(doubts, default=0) ** 0.5,
         }

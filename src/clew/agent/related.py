@@ -42,7 +42,10 @@ def _names_met(entries: list[Entry]) -> list[str]:
     for entry in entries:
         for scored in entry.findings.passages[:_PASSAGES_PER_CALL]:
             mentions = scored.passage.chunk.mentions
-            names += [scored.passage.title, *(m.surface for m in mentions if m.role != Role.DOUBTFUL)]
+            names += [
+                scored.passage.title,
+                *(m.surface for m in mentions if m.role != Role.DOUBTFUL),
+            ]
     return [plain(name) for name in names if name_key(name)]
 
 

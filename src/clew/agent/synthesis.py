@@ -55,7 +55,11 @@ def _gaps(corpus: Corpus, ledger: Ledger, number: int, verdict: Verdict) -> list
         return []
     if verdict.finding == "broken_chain":
         related = [verdict.loose_end] if verdict.loose_end else []
-        return [Gap(kind="broken_chain", text=" ".join(verdict.unmet) or _wording(part), related=related)]
+        return [
+            Gap(
+                kind="broken_chain", text=" ".join(verdict.unmet) or _wording(part), related=related
+            )
+        ]
     entries = ledger.entries_for(number)
     return [
         Gap(kind="missing_concept", text=concept, related=related_names(corpus, concept, entries))
@@ -65,7 +69,9 @@ def _gaps(corpus: Corpus, ledger: Ledger, number: int, verdict: Verdict) -> list
 
 def _explain(say: Messages, gap: Gap, verdict: Verdict) -> str:
     if gap.kind == "broken_chain":
-        return (say.broken_at if verdict.loose_end else say.broken_chain).format(verdict.loose_end, gap.text)
+        return (say.broken_at if verdict.loose_end else say.broken_chain).format(
+            verdict.loose_end, gap.text
+        )
     if gap.kind == "unanswered_part":
         return say.unanswered.format(gap.text)
     related = [say.related.format(say.separator.join(gap.related))] if gap.related else []

@@ -85,7 +85,9 @@ def remove(
 def ask(
     question: Annotated[str | None, typer.Argument(help="In English or Japanese.")] = None,
     strategy: Annotated[str | None, typer.Option(help="How to search. Default: auto.")] = None,
-    depth: Annotated[Depth, typer.Option(help="One search, up to five, or wider ones.")] = "balanced",
+    depth: Annotated[
+        Depth, typer.Option(help="One search, up to five, or wider ones.")
+    ] = "balanced",
     k: Annotated[int, typer.Option("-k", min=1, help="The most passages of evidence.")] = 10,
     trace: Annotated[bool, typer.Option("--trace", help="Show each step and its reason.")] = False,
     batch: Batch = None,
@@ -185,7 +187,9 @@ def _open(names: list[str] | None) -> Clew:
     return Clew(names[0] if names else None)
 
 
-def _one_query(text: str | None, batch: Path | None, respond: Callable[[str], dict[str, Any]]) -> str:
+def _one_query(
+    text: str | None, batch: Path | None, respond: Callable[[str], dict[str, Any]]
+) -> str:
     """Return the single query, or run the batch and exit."""
     if text is not None and batch is None:
         return text

@@ -15,7 +15,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SECONDS_BETWEEN_LINES = 5
 
 
-def show(text: str = "", *, colour: str | None = None, bold: bool = False, dim: bool = False) -> None:
+def show(
+    text: str = "", *, colour: str | None = None, bold: bool = False, dim: bool = False
+) -> None:
     """Print a line of results for people."""
     typer.secho(_harmless(text), fg=colour, bold=bold or None, dim=dim or None)
 

@@ -73,7 +73,9 @@ def _prepare(store: Store, name: str | None, reembed: bool) -> tuple[Embedder, M
             store.set_model(model, keep_vectors=True)
         return embedder, model
     reason = " because some of the text is not English" * (not chosen and name != ENGLISH_MODEL)
-    _log.info("%s with %s%s.", "Embedding everything again" if current else "Embedding", name, reason)
+    _log.info(
+        "%s with %s%s.", "Embedding everything again" if current else "Embedding", name, reason
+    )
     model = ModelRecord(name, chosen, embedder.baseline(), embedder.fingerprint.tolist())
     store.set_model(model, keep_vectors=False)
     return embedder, model

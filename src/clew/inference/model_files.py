@@ -40,7 +40,9 @@ def locate(name: str) -> ModelFiles:
     config, pooling, usage = (_settings(folder / file) for file in _SETTINGS)
     # E5 models need these prefixes, but say so only on their cards.
     is_e5 = "e5" in Path(name).name.lower().split("-")
-    prompts = usage.get("prompts") or ({"query": "query: ", "passage": "passage: "} if is_e5 else {})
+    prompts = usage.get("prompts") or (
+        {"query": "query: ", "passage": "passage: "} if is_e5 else {}
+    )
     graph = next((folder / file for file in _GRAPHS if (folder / file).is_file()), None)
     return ModelFiles(
         graph or _converted(folder / _CHECKPOINT, config),

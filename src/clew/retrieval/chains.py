@@ -82,7 +82,11 @@ class ChainSearch:
         for length in range(1, LONGEST_CHAIN + 1):
             longer = self._extend(beam) if beam else []
             chains += longer
-            if length == LONGEST_CHAIN or not longer or not self._is_worth_extending(chains, longer):
+            if (
+                length == LONGEST_CHAIN
+                or not longer
+                or not self._is_worth_extending(chains, longer)
+            ):
                 break
             beam = self._beam(longer, seeds if length == 1 else max(_LATER_BEAM, seeds // 2))
             self._gather_next_hops(beam)

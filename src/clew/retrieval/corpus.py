@@ -77,7 +77,8 @@ class Corpora:
     @contextmanager
     def current(self) -> Iterator[Corpus]:
         """Hold this thread's view of the project still."""
-        with self._store.snapshot() as revision:
+        # Some BLAS kernels raise the "invalid" flag from unused lanes of small, finite products.
+        with self._store.snapshot() as revision, np.errstate(invalid="ignore"):
             latest = self._latest
             if latest is None or latest[0] != revision:
                 latest = self._latest = (revision, Corpus(self._project, self._store))

@@ -77,7 +77,9 @@ class Describer:
         self._titles = self._rows[first + TITLE_ROW]
         self._contexts = self._rows[first + CONTEXT_ROW]
         # A sentence is read under its title and headings.
-        self._sentences = np.maximum(self._rows, np.maximum(self._titles, self._contexts)[pool.owner])
+        self._sentences = np.maximum(
+            self._rows, np.maximum(self._titles, self._contexts)[pool.owner]
+        )
         self._documents = _group_numbers([passage.document for passage in pool.passages])
         self._subjects = _group_numbers([p.title or p.document for p in pool.passages])
         self._title_terms = [_subject_terms(passage.chunk.terms) for passage in pool.passages]

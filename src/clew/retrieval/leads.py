@@ -85,7 +85,9 @@ def _stored_names(passage: Passage) -> dict[str, _Sighting]:
         if mention.role == Role.SUBJECT:
             own.append(mention.surface)
         if mention.role != Role.HEADING:
-            names.setdefault(mention.key, _Sighting(mention.surface, mention.sentence, mention.role))
+            names.setdefault(
+                mention.key, _Sighting(mention.surface, mention.sentence, mention.role)
+            )
     for form in (form for name in own for form in short_forms(name)):
         names[name_key(form)] = _Sighting(form, 0, Role.SUBJECT)
     return {key: sighting for key, sighting in names.items() if terms(sighting.surface)}

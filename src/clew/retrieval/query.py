@@ -111,7 +111,9 @@ class Query:
         titles = []
         for key, (first, end) in found.items():
             named = self.words[first:end]
-            is_inside = any(a <= first and end <= b and b - a > end - first for a, b in found.values())
+            is_inside = any(
+                a <= first and end <= b and b - a > end - first for a, b in found.values()
+            )
             is_cased = not (named[0].text.islower() or named[-1].text.islower())
             span = (named[0].start, named[-1].end)
             covered = frozenset(terms(self.text[slice(*span)]))
@@ -127,7 +129,9 @@ class Query:
         if not (self._translates and is_bilingual) or self.vector is None:
             return []
         nearest = self.corpus.store.nearest(self.vector, _TRANSLATED_FROM)
-        texts = [p.chunk.context + p.chunk.text for p in nearest if p.chunk.language != self.language]
+        texts = [
+            p.chunk.context + p.chunk.text for p in nearest if p.chunk.language != self.language
+        ]
         asked = [w.folded for w in segment(self.text) if not is_function_word(w.folded)]
         found = (wording(text).loanword_for(word) for text in texts for word in asked)
         return [word for word in dict.fromkeys(found) if word]

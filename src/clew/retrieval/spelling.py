@@ -57,5 +57,7 @@ def _one_slip_from(word: str) -> set[str]:
     for at in range(1, len(word) + 1):
         head, tail = word[:at], word[at:]
         variants |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
-        variants |= {head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:])}
+        variants |= {
+            head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:])
+        }
     return variants - {word}

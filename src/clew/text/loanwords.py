@@ -19,7 +19,9 @@ _SOUNDS = [
     )
 ]  # fmt: skip
 _UNHEARD = re.compile("[aeiouywh]")
-_ROMAJI = re.compile(r"(?:(?:([kstp])(?=\1))?(?:[kgnhbpmr]y|sh|ch|ts|[kgsztdnhfbpmrywj])?[aiueo]n?){2,8}")
+_ROMAJI = re.compile(
+    r"(?:(?:([kstp])(?=\1))?(?:[kgnhbpmr]y|sh|ch|ts|[kgsztdnhfbpmrywj])?[aiueo]n?){2,8}"
+)
 _DOUBLED = re.compile(r"(.)\1+")
 
 

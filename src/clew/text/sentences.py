@@ -72,7 +72,7 @@ def _is_wrapped(line: str, following: str) -> bool:
 
 def _prose_sentences(text: str, start: int, end: int) -> Iterator[Span]:
     for mark in _END.finditer(text, start, end):
-        if mark[0] == ".":
+        if mark[0][0] == ".":
             is_end = not _ABBREVIATION.search(text, max(start, mark.start() - 12), mark.start())
         else:
             is_end = mark[0] == "。" or not _CONTINUES.match(text, mark.end())

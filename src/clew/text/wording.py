@@ -10,7 +10,15 @@ from rapidfuzz.distance import OSA
 
 from clew.text.lexicon import commonness, segment
 from clew.text.loanwords import consonants, sounds_alike
-from clew.text.words import FUNCTION_WORDS, KATAKANA, Word, is_katakana, is_unspaced, normalise, stem
+from clew.text.words import (
+    FUNCTION_WORDS,
+    KATAKANA,
+    Word,
+    is_katakana,
+    is_unspaced,
+    normalise,
+    stem,
+)
 
 # Words that may come and go inside a name: "University of Michigan", "Michigan University".
 _FILLERS = frozenset({"of", "the", "for", "s", "de", "la", "von", "van", "の"})
@@ -54,7 +62,8 @@ class Wording:
         wanted = [
             word_stem
             for place, word_stem in enumerate(name.stems)
-            if word_stem not in _FILLERS and (len(word_stem) > 1 or place in (0, len(name.stems) - 1))
+            if word_stem not in _FILLERS
+            and (len(word_stem) > 1 or place in (0, len(name.stems) - 1))
         ]
         if len(wanted) == 1:
             return any(_is_same(wanted[0], other, alone=True) for other in self._vocabulary)
@@ -130,7 +139,11 @@ class Wording:
                 return False
             if found := [other for other in missing if _is_same(other, word_stem, alone=False)]:
                 missing.remove(found[0])
-            elif wanted[0] not in missing and word.text.istitle() and middle_names < _MOST_MIDDLE_NAMES:
+            elif (
+                wanted[0] not in missing
+                and word.text.istitle()
+                and middle_names < _MOST_MIDDLE_NAMES
+            ):
                 middle_names += 1
             elif not has_begun or word_stem not in _FILLERS:
                 return False
@@ -149,6 +162,10 @@ def _is_same(typed: str, written: str, *, alone: bool) -> bool:
     """Allow a slip in a word that is no word itself. Beside other names it may be shorter."""
     if typed == written:
         return True
-    if typed[0] != written[0] or len(typed) < (6 if alone else 4) or not (typed + written).isalpha():
+    if (
+        typed[0] != written[0]
+        or len(typed) < (6 if alone else 4)
+        or not (typed + written).isalpha()
+    ):
         return False
     return OSA.distance(typed, written) <= 1 + (len(typed) > 7) and not commonness(typed)

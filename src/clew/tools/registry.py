@@ -51,7 +51,9 @@ class Registry:
 
     def __getitem__(self, name: str) -> Tool[Any]:
         if name not in self._tools:
-            raise UsageError(f"No tool is called {name!r}. The tools are: {', '.join(self._tools)}.")
+            raise UsageError(
+                f"No tool is called {name!r}. The tools are: {', '.join(self._tools)}."
+            )
         return self._tools[name]
 
     def without_writes(self) -> "Registry":

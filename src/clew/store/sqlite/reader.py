@@ -67,7 +67,9 @@ class SqliteReader:
                 for t in ("chunks", "entities")
             )
         pending = totals["chunks"] + totals["entities"] - embedded
-        return Counts(links=totals.pop("facts"), vectors=embedded, vectors_pending=pending, **totals)
+        return Counts(
+            links=totals.pop("facts"), vectors=embedded, vectors_pending=pending, **totals
+        )
 
     def extent(self) -> Extent:
         rows = self._db.rows("SELECT language, count(*), sum(length) FROM chunks GROUP BY language")
@@ -75,7 +77,9 @@ class SqliteReader:
         return Extent(sum(languages.values()), sum(row[2] for row in rows), languages)
 
     def roots(self) -> dict[str, bool]:
-        return {path: bool(flag) for path, flag in self._db.rows("SELECT path, included FROM roots")}
+        return {
+            path: bool(flag) for path, flag in self._db.rows("SELECT path, included FROM roots")
+        }
 
     def model(self) -> ModelRecord | None:
         stored = self._db.setting("model")

@@ -112,7 +112,9 @@ class SqliteStore(SqliteReader):
     def _delete_documents(self, uids: list[str]) -> None:
         db = self._db
         ids = as_json(db.column(f"SELECT id FROM documents WHERE uid IN {EACH}", as_json(uids)))
-        chunks = db.rows(f"SELECT id, uid, terms, mentions FROM chunks WHERE document IN {EACH}", ids)
+        chunks = db.rows(
+            f"SELECT id, uid, terms, mentions FROM chunks WHERE document IN {EACH}", ids
+        )
         mentions = [(m.key, row[0]) for row in chunks for m in decode_mentions(row[3])]
         named = db.column(f"SELECT key FROM namings WHERE document IN {EACH}", ids)
         self._mark_stale({key for key, _ in mentions}.union(named))
@@ -181,7 +183,9 @@ class SqliteStore(SqliteReader):
                 WHERE key IN {EACH} AND kind = 'title' AND position = 0 ORDER BY uid""",
             wanted,
         )
-        aliases = set(db.column(f"SELECT key FROM namings WHERE key IN {EACH} AND key != of", wanted))
+        aliases = set(
+            db.column(f"SELECT key FROM namings WHERE key IN {EACH} AND key != of", wanted)
+        )
         used = db.rows(
             f"""SELECT key, max(role = ?2), max(role = ?3), count(*), (
                     SELECT id FROM mentions best JOIN chunks ON id = chunk
