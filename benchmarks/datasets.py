@@ -36,6 +36,11 @@ class Dataset:
     questions: list[Question]
 
     @property
+    def is_small(self) -> bool:
+        """Whether it is one of the small, invented collections."""
+        return self.name.startswith("small/")
+
+    @property
     def has_gaps(self) -> bool:
         """Whether some questions are meant to go unanswered."""
         return any(question.expect != "answered" for question in self.questions)

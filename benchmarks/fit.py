@@ -14,7 +14,7 @@ from benchmarks.datasets import Dataset, Question
 from benchmarks.fitting import chain, choice
 from benchmarks.fitting.learner import Example, save, train
 from clew import Clew
-from clew.agent import reading, sentences
+from clew.agent import sentences, signals
 from clew.agent.verdict import OUTCOMES
 from clew.inference.network import Network, Weights
 from clew.retrieval.corpus import Corpora, Corpus
@@ -34,61 +34,46 @@ def main() -> None:
     for dataset in sets:
         with Clew(dataset.project, home=options.home) as project:
             project.index(dataset.source)
-    gather = partial(_gather, sets, options.home)
+    gather = partial(_gather, options.home, sets)
+    questions = [[q for q in dataset.questions if not q.is_held_out] for dataset in sets]
 
     if not options.keep_chain:
         weights, examples = chain.first_guess(), []
         for _ in range(_CHAIN_ROUNDS):
-            examples += gather(partial(_chain_examples, weights))
-            weights = train(examples, FEATURES, outputs=2, hidden=24, epochs=10, decay=0.01)
+            examples += _flat(gather(partial(_chain_examples, weights), questions))
+            weights = train(examples, FEATURES, outputs=2, hidden=24, epochs=10)
         save("chain", weights)
-    searches = gather(_searches)
-    examples = gather(partial(_read, choice.quote_example), searches)
-    save("quote", train(examples, sentences.FEATURES, outputs=1, hidden=12, epochs=25, decay=0.01))
-    examples = gather(partial(_read, choice.verdict_example), searches)
-    outputs = len(OUTCOMES)
-    save(
-        "verdict",
-        train(examples, reading.FEATURES, outputs=outputs, hidden=16, epochs=30, decay=0.01),
-    )
+
+    with_strays = [own + choice.strays(d, sets) for d, own in zip(sets, questions, strict=True)]
+    searches = gather(choice.searches, with_strays)
+    examples = _flat(gather(choice.quote_examples, searches))
+    save("quote", train(examples, sentences.FEATURES, outputs=1, hidden=12, epochs=25))
+    examples = _flat(gather(choice.verdict_examples, searches))
+    save("verdict", train(examples, signals.FEATURES, outputs=len(OUTCOMES), hidden=16, epochs=30))
 
 
-def _gather(sets: list[Dataset], home: Path, make: Callable, items: list | None = None) -> list:
-    """Call `make` on each set's questions, or on its share of `items`, in parallel processes."""
-    shares = [
-        [q for q in dataset.questions if not q.is_held_out]
-        if items is None
-        else [item for item in items if item.dataset.name == dataset.name]
-        for dataset in sets
-    ]
+def _gather(home: Path, sets: list[Dataset], make: Callable, items: list[list]) -> list[list]:
+    """Call `make` on each set's items, with the sets shared out between processes."""
     with ProcessPoolExecutor() as pool:
-        made = [x for each in pool.map(partial(_run, make, home), sets, shares) for x in each]
-    print(f"{len(made)} examples", file=sys.stderr)
+        made = list(pool.map(partial(_run, home, make), sets, items))
+    print(f"{len(_flat(made))} examples", file=sys.stderr)
     return made
 
 
-def _run(make: Callable, home: Path, dataset: Dataset, items: list) -> list:
+def _run(home: Path, make: Callable, dataset: Dataset, items: list) -> list:
     with Corpora(dataset.project, Home(home).open(dataset.project)).current() as corpus:
-        return [made for item in items for made in make(corpus, dataset, item) if made]
+        return [made for item in items for made in make(corpus, dataset, item)]
 
 
 def _chain_examples(
     weights: Weights, corpus: Corpus, dataset: Dataset, question: Question
-) -> Iterator[Example | None]:
+) -> Iterator[Example]:
     if question.gold and question.expect == "answered":
-        yield chain.example(corpus, dataset, question, Network(weights, FEATURES))
+        yield from chain.examples(corpus, dataset, question, Network(weights, FEATURES))
 
 
-def _searches(corpus: Corpus, dataset: Dataset, question: Question) -> Iterator[choice.Search]:
-    # A set with neither answers nor gaps says nothing about quotes or verdicts.
-    if question.answers or question.expect != "answered":
-        yield from choice.searches(corpus, dataset, question)
-
-
-def _read(
-    make: Callable, corpus: Corpus, _dataset: Dataset, search: choice.Search
-) -> Iterator[Example | None]:
-    yield make(corpus, search)
+def _flat(lists: list[list]) -> list:
+    return [item for items in lists for item in items]
 
 
 if __name__ == "__main__":

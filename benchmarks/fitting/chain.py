@@ -1,5 +1,6 @@
 """Examples for the chain network: the chains that a search weighs, and which of them are right."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -72,9 +73,9 @@ class ChainExample:
         return np.column_stack([by_promise, by_score])
 
 
-def example(
+def examples(
     corpus: Corpus, dataset: Dataset, question: Question, network: Network
-) -> ChainExample | None:
+) -> Iterator[ChainExample]:
     """Search with the gold documents kept in the beam, and label every chain weighed."""
     search = _GuidedSearch(
         Query(corpus, respell(corpus, question.text)[0], translates=True), network
@@ -83,11 +84,11 @@ def example(
     chains = sorted((chain for chain, _ in search.run(_SEEDS)), key=lambda c: len(c.members))
     is_on_track = np.array([search.is_on_track(chain) for chain in chains])
     if not is_on_track.any():
-        return None
+        return
     holds_answer = cache(search.holds_answer)
     row = {chain: number for number, chain in enumerate(chains)}
     documents = [search.documents(chain) for chain in chains]
-    return ChainExample(
+    yield ChainExample(
         np.array([chain.features for chain in chains], np.float16),
         np.array([row.get(chain.parent, -1) for chain in chains]),
         np.array([len(chain.members) for chain in chains]),

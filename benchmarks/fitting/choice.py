@@ -1,14 +1,15 @@
 """Examples for the quote and verdict networks, each of which makes one choice."""
 
+import random
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.datasets import Dataset, Question
 from benchmarks.fitting.learner import WITHOUT_VECTORS, log_loss_gradient
-from clew.agent import reading, sentences
+from clew.agent import reading, sentences, signals
 from clew.agent.analysis import Part, analyse
 from clew.agent.verdict import OUTCOMES, decisive_gaps
 from clew.inference.network import Matrix
@@ -19,6 +20,9 @@ from clew.store.rows import Passage
 
 _SEEDS = 3
 _KEPT_PASSAGES = 30
+_STRAYS = 40
+_STRAYS_FROM_EACH = 120
+STRAY = "stray"
 
 
 @dataclass
@@ -30,10 +34,12 @@ class Choice:
     right: NDArray[np.bool_]
     weight: float
 
-    def rows(self, random: np.random.Generator) -> Matrix:
+    def rows(self, generator: np.random.Generator) -> Matrix:
         """Return the features, now and then as if there were no vectors."""
         return (
-            self.features * ~self.is_dense if random.random() < WITHOUT_VECTORS else self.features
+            self.features * ~self.is_dense
+            if generator.random() < WITHOUT_VECTORS
+            else self.features
         )
 
     def gradient(self, outputs: Matrix) -> Matrix:
@@ -60,8 +66,25 @@ class Search:
         return self.dataset.document(passage.source.path, passage.record) in self.question.gold
 
 
+def strays(dataset: Dataset, sets: list[Dataset]) -> list[Question]:
+    """Return questions about other collections, to learn what an unrelated question looks like."""
+    others = [
+        question
+        for other in sets
+        # The vaults are translations of each other, and other large sets overlap.
+        if other.project != dataset.project and (dataset.is_small or other.is_small)
+        for question in other.questions[:_STRAYS_FROM_EACH]
+        if not question.is_held_out
+    ]
+    picked = random.Random(dataset.name).sample(others, min(len(others), _STRAYS))
+    unanswerable = {"gold": frozenset(), "answers": (), "expect": "absent", "kind": STRAY}
+    return [replace(question, **unanswerable) for question in picked if dataset.has_gaps]
+
+
 def searches(corpus: Corpus, dataset: Dataset, question: Question) -> Iterator[Search]:
     """Search for each part of a question."""
+    if question.expect == "answered" and not question.answers:
+        return  # it can say nothing about quotes, and little about verdicts
     parts = analyse(corpus, question.text).parts
     for part in parts:
         ranking = rank(Query(corpus, part.text, translates=True), "chain", _SEEDS)
@@ -70,35 +93,38 @@ def searches(corpus: Corpus, dataset: Dataset, question: Question) -> Iterator[S
             yield Search(dataset, question, part, len(parts) == 1, kept)
 
 
-def quote_example(corpus: Corpus, search: Search) -> Choice | None:
+def quote_examples(corpus: Corpus, _dataset: Dataset, search: Search) -> Iterator[Choice]:
     """Label the sentences that hold a gold answer."""
     answers = [a.casefold() for a in search.question.answers if a.casefold() not in ("yes", "no")]
     if not (answers and search.is_whole and search.question.expect == "answered"):
-        return None
+        return
     read = search.read(corpus).sentences
     right = np.array(
         [search.is_gold(s.passage) and any(a in s.text.casefold() for a in answers) for s in read]
     )
     is_dense = np.isin(sentences.FEATURES, sentences.DENSE)
-    return Choice(sentences.feature_rows(read), is_dense, right, 1.0) if right.any() else None
+    if right.any():
+        yield Choice(sentences.feature_rows(read), is_dense, right, 1.0)
 
 
-def verdict_example(corpus: Corpus, search: Search) -> Choice | None:
+def verdict_examples(corpus: Corpus, _dataset: Dataset, search: Search) -> Iterator[Choice]:
     """Label a thread by what the verdict on it should be, unless a rule decides that already."""
     outcome, read = _outcome(search), search.read(corpus)
     if outcome is None or decisive_gaps(read):
-        return None
-    features = read.features()
-    row = np.array([[features.get(name, 0) for name in reading.FEATURES]], np.float32)
-    is_dense = np.isin(reading.FEATURES, reading.DENSE)
-    return Choice(row, is_dense, np.array(OUTCOMES) == outcome, _weight(search, outcome))
+        return
+    # Without vectors, evidence in another language would never have been found.
+    is_dense = np.isin(signals.FEATURES, signals.DENSE) & (not read.is_translated)
+    right = np.array(OUTCOMES) == outcome
+    yield Choice(signals.signals(read), is_dense, right, _weight(search, outcome))
 
 
 def _weight(search: Search, outcome: str) -> float:
-    """A set without gaps teaches little. And over their own notes, people mostly ask what is there."""
     dataset = search.dataset
+    if search.question.kind == STRAY:
+        return 0.5
     if not dataset.has_gaps:
         return 0.2
+    # Of their own notes people mostly ask what is there, and often in other words.
     return 2.0 if dataset.source.is_dir() and outcome == "answered" else 1.0
 
 

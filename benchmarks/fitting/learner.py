@@ -42,7 +42,7 @@ def train(
     outputs: int,
     hidden: int,
     epochs: int,
-    decay: float,
+    decay: float = 0.01,
     batch: int = 16,
     rate: float = 0.01,
 ) -> Weights:

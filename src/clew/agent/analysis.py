@@ -143,7 +143,7 @@ def _side(before: str, side: str, after: str, is_name: bool) -> Part:
     before, after = (_COMPARISON_WORDS.sub("", piece) for piece in (before, after))
     if _content(words(f"{before} {after}".replace("何", ""))):
         return Part(" ".join(f"{before}{side}{after}".split()), label=side)
-    return Part(side, side if is_name else None, side)
+    return Part(side, side if is_name else _subject(f"what is {side}"), side)
 
 
 def _side_start(text: str, end: int, names: list[Span]) -> int | None:

@@ -1,4 +1,4 @@
-"""Strategy `auto`: start with the smallest search that fits, and change course while it falls short."""
+"""Strategy `auto`: start with the smallest search that fits; change course if it falls short."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -10,7 +10,7 @@ from clew.store.rows import SourceFile
 
 
 def cite(project: str, quotes: Iterable[Quote], evidence: list[Scored]) -> dict[Quote, Citation]:
-    """Number the quotes. One that is not verbatim in a passage of the evidence is dropped."""
+    """Cite the quotes in order. One that is not verbatim in the evidence is dropped."""
     texts = {scored.passage.chunk.id: scored.passage.chunk.text for scored in evidence}
     citations: dict[Quote, Citation] = {}
     for quote in quotes:

@@ -1,4 +1,4 @@
-"""The things that a question names, and whether the project holds those very things."""
+"""The things that a question names, and how much each of its words matters."""
 
 import re
 from collections.abc import Iterator
@@ -7,13 +7,11 @@ from itertools import groupby
 
 from clew.agent.analysis import Part
 from clew.retrieval.corpus import Corpus
-from clew.store.rows import Passage
 from clew.text.language import language_of
 from clew.text.lexicon import EVERYDAY, FAMILIAR, commonness, is_attested, split_compound
-from clew.text.markup import plain
-from clew.text.names import find_names, name_key
+from clew.text.names import find_names
 from clew.text.sentences import Span
-from clew.text.wording import Wording, wording
+from clew.text.wording import wording
 from clew.text.words import Word, is_function_word, is_katakana, is_unspaced, terms, words
 
 _QUOTED = re.compile(r'"([^"]{2,60})"|“([^”]{2,60})”|「([^」]{2,40})」|`([^`]{2,60})`')
@@ -33,10 +31,6 @@ _VERB_LAST = re.compile(
     r"(?:when|where|why|how(?: long| much| often)?|what|who) (?:do|does|did)\b|(?:when|where) ",
     re.I,
 )
-_LOOKS_INTO = 12  # passages
-# Measured on translations and synonyms; siblings that share no word stay below it.
-_SAME_MEANING = 0.75
-_MOST_NAMES_COMPARED = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,59 +106,6 @@ def focus(question: str, concepts: list[Concept]) -> list[Ingredient]:
     return phrases[-1][-1:] if _VERB_LAST.match(question) else phrases[0][:2]
 
 
-def wording_of(passages: list[Passage]) -> Wording:
-    """Return the words of some passages, with their titles, aliases and headings."""
-    return wording(
-        "\n. ".join(
-            f"{' , '.join(p.title_keys)} , {p.chunk.context} , {p.chunk.text}" for p in passages
-        )
-    )
-
-
-def is_in_project(corpus: Corpus, concept: Concept) -> bool:
-    """Tell whether any passage names the concept."""
-    name = wording(concept.text)
-    if corpus.store.name_uses([name_key(concept.text)]):
-        return True
-    each_word = [[" ".join(terms(word.text))] for word in concept.ingredients]
-    as_written = [[" ".join(terms(concept.text)), *terms("".join(w.text for w in name.words))[:1]]]
-    return any(
-        wording_of([passage]).has_name(name)
-        for groups in (as_written, each_word)
-        for passage in corpus.store.matching(groups, _LOOKS_INTO)
-    )
-
-
-def has_other_name(corpus: Corpus, concept: Concept, passages: list[Passage]) -> bool:
-    """Tell whether the passages name the concept in another language, or by a synonym.
-
-    A near miss nearly always shares a word with what was asked, and a synonym nearly never.
-    """
-    language = language_of(concept.text)
-    embedder = corpus.embedder_for(language)
-    if embedder is None or not concept.is_translatable:
-        return False
-    asked = wording(concept.text)
-    is_proper = not concept.text.islower() and language == "en"
-    others = [
-        other
-        for other in _names_in(passages)
-        if not (is_proper and language_of(other) == language)
-        and not any(asked.has_word(word.folded) for word in words(other))
-    ]
-    vector = embedder.query(concept.text)
-    return any(
-        corpus.similarity(embedder.query(other) @ vector) >= _SAME_MEANING
-        for other in others[:_MOST_NAMES_COMPARED]
-    )
-
-
-def _names_in(passages: list[Passage]) -> list[str]:
-    titles = [name for p in passages for name in (p.title, *p.chunk.headings[-1:])]
-    mentioned = [mention.surface for p in passages for mention in p.chunk.mentions]
-    return [plain(name) for name in dict.fromkeys(titles + mentioned) if name]
-
-
 def _name_spans(part: Part) -> Iterator[Span]:
     """Yield the spans that name something, the surest first."""
     text = part.text
@@ -192,10 +133,10 @@ def _is_jargon(word: Word) -> bool:
     if is_unspaced(word.folded):
         is_unknown = not any(commonness(piece) for piece in split_compound(word.folded))
         return is_katakana(word.folded) and len(word.folded) > 2 and is_unknown
-    return len(word.folded) > 2 and not word.folded[0].isdigit() and is_rare(word.folded)
+    return len(word.folded) > 2 and not word.folded[0].isdigit() and _is_rare(word.folded)
 
 
-def is_rare(folded: str) -> bool:
+def _is_rare(folded: str) -> bool:
     """Tell whether an English word is neither common nor built from common ones."""
     if commonness(folded) or is_attested(folded, 4e-7):
         return False

@@ -17,7 +17,10 @@ class Expected(Enum):
         r"|\b(?:price|cost|population|size|number)\b|いくら|いくつ|どれ[くぐ]らい|どの[くぐ]らい"
         r"|何[日回人名円分件個文台%]"
     )
-    NAME = r"\A\W*(?:who|whom|whose|where)\b|[,?] (?:who|where)\b|\b(?:who|whom|where)\W*\Z|誰|だれ|どこ"
+    NAME = (
+        r"\A\W*(?:who|whom|whose|where)\b|[,?] (?:who|where)\b|\b(?:who|whom|where)\W*\Z"
+        r"|誰|だれ|どこ"
+    )
 
 
 _NUMBER = re.compile(
@@ -33,7 +36,8 @@ _TIME = re.compile(
 # The middle step of a chain is described, not named: "the cache that ...", "the author of ...".
 _NESTING = re.compile(
     r"\w (?:that|which|who|whose|where)\b"
-    r"|\bthe \w+ (?:of|behind|we|i|with)\b|\w['’]s\b|(?:[たるうくすむ]|ている)[^ぁ-ん、]+[のはがっ]|の[^ぁ-ん、]+の",
+    r"|\bthe \w+ (?:of|behind|we|i|with)\b|\w['’]s\b"
+    r"|(?:[たるうくすむ]|ている)[^ぁ-ん、]+[のはがっ]|の[^ぁ-ん、]+の",
     re.I,
 )
 _YES_OR_NO = re.compile(r"\W*(?:is|are|was|were|do|does|did|can|could|has|have|will)\b", re.I)

@@ -69,7 +69,7 @@ class Ledger:
         judged = [
             scored for _, verdict in sorted(self.verdicts.items()) for scored in verdict.ranked
         ]
-        ranked = {}
+        ranked: dict[str, Scored] = {}
         for scored in sorted(judged, key=lambda scored: -scored.score):
             ranked.setdefault(scored.passage.chunk.id, scored)
         for scored in (s for entry in self.entries for s in entry.findings.passages):

@@ -10,9 +10,10 @@ from clew.text.sentences import Span
 BUDGET = 900  # characters in a whole answer
 
 # What a sentence of ordinary length must add to the chance of quoting the answer, and the chance
-# at which to stop. A simple question should get a short answer.
+# at which to stop. One hop, or one clear favourite, should give a short answer.
 _SIMPLE = (0.07, 0.8)
-_CHAINED = (0.012, 0.97)
+_IN_DOUBT = (0.012, 0.97)
+_CLEAR = 0.65
 _ORDINARY_LENGTH = 120
 _MOST_LIST_ITEMS = 8
 _LONGEST_LIST = 450
@@ -32,13 +33,13 @@ class Quote:
 
 
 def choose(sentences: list[Sentence], odds: list[float], hops: int, budget: int) -> list[Quote]:
-    """Quote the likeliest sentence and what joins the hops, then more while the answer is in doubt."""
+    """Quote the likeliest sentence and what joins the hops, then more while in doubt."""
     likeliest = sorted(range(len(sentences)), key=lambda i: -odds[i])
     needed = likeliest[:1] + [i for i in likeliest if sentences[i].features.get("holds_bridge")]
     for hop in range(hops):
         if all(sentences[i].hop != hop for i in needed):
             needed += [i for i in likeliest if sentences[i].hop == hop][:1]
-    least, enough = _SIMPLE if hops == 1 else _CHAINED
+    least, enough = _SIMPLE if hops == 1 or max(odds, default=0) >= _CLEAR else _IN_DOUBT
     worth = [
         chance / math.sqrt(max(len(sentence.text) / _ORDINARY_LENGTH, 0.5))
         for sentence, chance in zip(sentences, odds, strict=True)

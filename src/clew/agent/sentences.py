@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -23,9 +24,9 @@ DENSE = (
     "previous_dense", "next_dense",
 )  # fmt: skip
 FEATURES = (
-    "passage_score", "in_thread", "is_last_hop", "is_earlier_hop", "opens_passage", "opens_document",
-    "place", "passage_sentences", "length", "is_prose", "is_code", "is_question", "leads_in",
-    "is_announced", "has_number", "has_brackets", "coverage", "coverage_of_best",
+    "passage_score", "in_thread", "is_last_hop", "is_earlier_hop", "opens_passage",
+    "opens_document", "place", "passage_sentences", "length", "is_prose", "is_code", "is_question",
+    "leads_in", "is_announced", "has_number", "has_brackets", "coverage", "coverage_of_best",
     "coverage_beyond_title", "coverage_beyond_others", "heading_coverage", "previous_coverage",
     "next_coverage", "focus_coverage", "holds_bridge", "receives_bridge", "is_bridge_target",
     "asks_time", "asks_name", "offers_expected", "lacks_expected", "offers_name", "new_names",
@@ -201,7 +202,7 @@ def _add_meaning(
         for sentence, value in zip(promising, dense, strict=True):
             below = {f"{feature}_below_best": max(dense) - value}
             sentence.features.update({"has_vector": 1, feature: value} | below)
-    for first, second in zip(sentences, sentences[1:], strict=False):
+    for first, second in pairwise(sentences):
         if first.hop == second.hop:
             first.features["next_dense"] = second.features.get("dense", 0)
             second.features["previous_dense"] = first.features.get("dense", 0)

@@ -4,57 +4,77 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from clew.text.contrasts import excludes
+from clew.text.lexicon import commonness
 from clew.text.wording import Wording
 from clew.text.words import Word, is_function_word, stem
+
+Pair = tuple[Word, Word]
+
+# A word rarer than this is a term, and not a loose way of saying another word.
+_TERM = 3.6
 
 
 @dataclass(frozen=True, slots=True)
 class Swap:
-    """`asked` and `found` share a word. `is_exclusive`: the others cannot mean the same."""
+    """The evidence has `asked` only with another word for `lost`, its first or its second.
+
+    `is_exclusive`: the two cannot mean the same. `is_title`: the evidence is titled so.
+    """
 
     asked: str
-    found: str
     lost: Word
-    is_exclusive: bool
     is_modifier: bool
+    is_exclusive: bool
+    is_title: bool
 
 
-def find_swaps(question: Wording, evidence: Wording) -> Iterator[Swap]:
-    """Yield each pair of the question's words that the evidence has only with one word replaced."""
+def find_swaps(question: Wording, evidence: Wording, titles: list[Wording]) -> Iterator[Swap]:
+    """Yield each pair of the question's words that the evidence has only with one replaced."""
     found = list(evidence.pairs())
     whole = {frozenset(_stems(pair)) for pair in found}
+    in_titles = {_stems(pair) for title in titles for pair in title.pairs()}
     for asked in question.pairs():
         if frozenset(_stems(asked)) in whole:
             continue
-        for kept, lost in ((1, 0), (0, 1)):
-            if is_function_word(asked[kept].folded):
-                continue
-            for pair in found:
-                if _stems(pair)[kept] == _stems(asked)[kept] and _can_replace(pair[lost], question):
-                    is_exclusive = _is_exclusive(asked, pair, lost, evidence)
-                    if is_exclusive or _is_lost(asked[lost], pair[lost], evidence):
-                        texts = (_text(question, asked), _text(evidence, pair))
-                        yield Swap(*texts, asked[lost], is_exclusive, is_modifier=lost == 0)
+        for lost, pair in _replacements(asked, found, question):
+            is_title = _stems(pair) in in_titles
+            is_lost = _is_lost(asked[lost], pair[lost], evidence)
+            is_exclusive = _are_exclusive(asked, pair, lost, evidence) or (
+                is_lost and is_title and _is_other_term(asked, pair, lost, evidence)
+            )
+            if is_lost or is_exclusive:
+                text = question.text[asked[0].start : asked[1].end]
+                yield Swap(text, asked[lost], lost == 0, is_exclusive, is_title)
 
 
-def _is_exclusive(
-    asked: tuple[Word, Word], found: tuple[Word, Word], lost: int, evidence: Wording
-) -> bool:
+def _replacements(asked: Pair, found: list[Pair], question: Wording) -> Iterator[tuple[int, Pair]]:
+    """Yield the pairs that keep one content word of `asked`, with the place of the other."""
+    for kept, lost in ((1, 0), (0, 1)):
+        for pair in found if not is_function_word(asked[kept].folded) else ():
+            other = pair[lost].folded
+            if _stems(pair)[kept] == _stems(asked)[kept] and (
+                len(other) == 1 or not question.has_word(other)
+            ):
+                yield lost, pair
+
+
+def _are_exclusive(asked: Pair, found: Pair, lost: int, evidence: Wording) -> bool:
     word = asked[lost].folded
     if not excludes(word, found[lost].folded):
         return False
+    if not (word.isdigit() or (len(word) == 1 and word.isascii())):
+        return not evidence.has_word(word)
     # Before a noun, "a" is an article and a number is a count. After it, both are labels.
-    if word.isdigit() or (len(word) == 1 and word.isascii()):
-        return lost == 1 and (asked[1].text.isupper() or found[1].text.isupper() or _is_label(word))
-    return not evidence.has_word(word)
+    is_capital = asked[1].text.isupper() or found[1].text.isupper()
+    return lost == 1 and (is_capital or (word != "a" and len(word) <= 2))
 
 
-def _is_label(word: str) -> bool:
-    return word != "a" and len(word) <= 2
-
-
-def _can_replace(word: Word, question: Wording) -> bool:
-    return len(word.folded) == 1 or not question.has_word(word.folded)
+def _is_other_term(asked: Pair, found: Pair, lost: int, evidence: Wording) -> bool:
+    """Tell "agentic rag" from a title "Agentic AI", where "agentic" never stands by itself."""
+    kept = _stems(found)[1 - lost]
+    together = sum(_stems(pair) == _stems(found) for pair in evidence.pairs())
+    is_bound = evidence.stems.count(kept) <= together
+    return is_bound and commonness(asked[lost].folded) < _TERM
 
 
 def _is_lost(asked: Word, found: Word, evidence: Wording) -> bool:
@@ -62,9 +82,5 @@ def _is_lost(asked: Word, found: Word, evidence: Wording) -> bool:
     return is_content and not evidence.has_word(asked.folded)
 
 
-def _stems(pair: tuple[Word, Word]) -> tuple[str, str]:
+def _stems(pair: Pair) -> tuple[str, str]:
     return stem(pair[0].folded), stem(pair[1].folded)
-
-
-def _text(source: Wording, pair: tuple[Word, Word]) -> str:
-    return source.text[pair[0].start : pair[1].end]

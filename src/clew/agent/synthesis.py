@@ -25,7 +25,9 @@ def write_answer(
     for number, (part, verdict) in enumerate(zip(analysis.parts, verdicts, strict=True)):
         cited = [citations[quote] for quote in verdict.quotes if quote in citations]
         found = _gaps(corpus, ledger, number, verdict)
-        said = [f"{c.quote} [{c.n}]" for c in cited] + [_explain(say, g, verdict) for g in found]
+        said = [f"{c.quote} [{c.n}]" for c in cited] + [
+            _explain(say, g, part, verdict) for g in found
+        ]
         lines.append(" ".join([f"{part.label}:", *said] if part.label else said))
         gaps += found
     if ledger.is_project_empty:
@@ -54,12 +56,7 @@ def _gaps(corpus: Corpus, ledger: Ledger, number: int, verdict: Verdict) -> list
     if verdict.finding == "sufficient":
         return []
     if verdict.finding == "broken_chain":
-        related = [verdict.loose_end] if verdict.loose_end else []
-        return [
-            Gap(
-                kind="broken_chain", text=" ".join(verdict.unmet) or _wording(part), related=related
-            )
-        ]
+        return [Gap(kind="broken_chain", text=verdict.loose_end or _rest(part, verdict))]
     entries = ledger.entries_for(number)
     return [
         Gap(kind="missing_concept", text=concept, related=related_names(corpus, concept, entries))
@@ -67,15 +64,18 @@ def _gaps(corpus: Corpus, ledger: Ledger, number: int, verdict: Verdict) -> list
     ] or [Gap(kind="unanswered_part", text=_wording(part))]
 
 
-def _explain(say: Messages, gap: Gap, verdict: Verdict) -> str:
+def _explain(say: Messages, gap: Gap, part: Part, verdict: Verdict) -> str:
     if gap.kind == "broken_chain":
-        return (say.broken_at if verdict.loose_end else say.broken_chain).format(
-            verdict.loose_end, gap.text
-        )
+        template = say.broken_at if verdict.loose_end else say.broken_chain
+        return template.format(end=verdict.loose_end, rest=_rest(part, verdict))
     if gap.kind == "unanswered_part":
         return say.unanswered.format(gap.text)
     related = [say.related.format(say.separator.join(gap.related))] if gap.related else []
     return " ".join([say.missing_concept.format(gap.text), *related])
+
+
+def _rest(part: Part, verdict: Verdict) -> str:
+    return " … ".join(verdict.unmet) or _wording(part)
 
 
 def _wording(part: Part) -> str:

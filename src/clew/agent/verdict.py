@@ -3,12 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-import numpy as np
-
 from clew.agent.analysis import Part
 from clew.agent.concepts import Concept, find_concepts
 from clew.agent.quotes import Quote
-from clew.agent.reading import FEATURES, Reading
+from clew.agent.reading import Reading
+from clew.agent.signals import FEATURES, signals
 from clew.inference.network import load_network, softmax
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.entities import called
@@ -17,7 +16,7 @@ from clew.store.rows import Role
 from clew.text.lexicon import is_attested
 from clew.text.loanwords import looks_japanese
 from clew.text.markup import plain
-from clew.text.wording import Wording, wording
+from clew.text.wording import wording
 
 Finding = Literal["sufficient", "missing_concept", "broken_chain", "insufficient", "empty"]
 OUTCOMES = ("answered", "broken_chain", "absent")
@@ -33,8 +32,8 @@ _MOST_NAMESAKES = 3
 class Verdict:
     """The judgement on one part of a question.
 
-    `missing` are concepts that the evidence lacks, `unmet` the words that it leaves uncovered, and
-    `loose_end` the name at which a broken chain stops.
+    `missing` are concepts that the evidence lacks, `unmet` the phrases that it leaves uncovered,
+    and `loose_end` the name at which a broken chain stops.
     """
 
     finding: Finding
@@ -72,8 +71,11 @@ def judge_thread(
     """Judge whether a thread answers a part, and if not, how it falls short."""
     reading = Reading(corpus, part, thread, ranked)
     quotes = reading.quote(budget)
-    answered, broken, absent = outcome_odds(reading.features())
-    unmet = [word.text for word in reading.uncovered]
+    answered, broken, absent = softmax(
+        load_network("verdict", FEATURES)(signals(reading))[0]
+    ).tolist()
+    lacking = [c for c in reading.concepts if any(w in reading.uncovered for w in c.ingredients)]
+    unmet = [concept.text for concept in lacking]
     if missing := decisive_gaps(reading):
         return Verdict("missing_concept", min(answered, 0.1), ranked, [], missing, unmet)
     if answered >= SUFFICIENT and quotes:
@@ -81,20 +83,12 @@ def judge_thread(
     if broken > absent and quotes:
         end = _loose_end(reading, quotes)
         return Verdict("broken_chain", answered, ranked, quotes, [], unmet, end)
-    lacking = [c for c in reading.concepts if any(w in reading.uncovered for w in c.ingredients)]
     missing = (
         _heaviest(reading.missing_names)
         or [swap.asked for swap in reading.swaps[:1]]
         or _heaviest(reading.absent_names or lacking)
     )
     return Verdict("insufficient", answered, ranked, [], missing, unmet)
-
-
-def outcome_odds(features: dict[str, float]) -> list[float]:
-    """Return the probability of each of `OUTCOMES`."""
-    row = np.array([[features.get(name, 0) for name in FEATURES]], np.float32)
-    odds: list[float] = softmax(load_network("verdict", FEATURES)(row)[0]).tolist()
-    return odds
 
 
 def decisive_gaps(reading: Reading) -> list[str]:
@@ -105,16 +99,16 @@ def decisive_gaps(reading: Reading) -> list[str]:
         if not _may_be_reworded(name, reading)
         and (name.weight >= _CENTRAL or name.text == reading.part.subject)
     ]
-    return central or reading.contradicted
+    return central or [swap.asked for swap in reading.swaps if swap.is_exclusive][:1]
 
 
 def _may_be_reworded(name: Concept, reading: Reading) -> bool:
     """Tell whether the evidence could well mean a name that it does not give."""
-    if any(passage.chunk.language != reading.language for passage in reading.passages):
+    if reading.is_translated:
         return name.is_common or all(looks_japanese(word.folded) for word in name.ingredients)
-    if name.text == reading.part.subject:
-        return False
     if len(name.ingredients) == 1:
+        if name.text == reading.part.subject:
+            return False
         is_plain = name.text.islower() and is_attested(name.text)
         return is_plain or (len(name.text) == 2 and name.is_common)
     # "WFMT FM" is WFMT, but "Agentic RAG" is not a passage on "Agentic AI" that also says "RAG".

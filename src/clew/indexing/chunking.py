@@ -1,6 +1,7 @@
 """Cuts a document into chunks along its structure."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from clew.formats.parsed import ParsedDocument
 from clew.text.sentences import Span, cut, split_sentences
@@ -34,5 +35,5 @@ def _pieces(text: str, block: Span) -> Iterator[Span]:
     edges = [start, end]
     if len(text[start:end].encode()) > _LONGEST_BLOCK:
         edges[1:1] = [start + stop for _, stop in split_sentences(text[start:end])]
-    for span in zip(edges, edges[1:], strict=False):
+    for span in pairwise(edges):
         yield from cut(text, span, _LONGEST_BLOCK)

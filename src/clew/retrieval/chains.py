@@ -115,7 +115,7 @@ class ChainSearch:
         titles = {lead.key for lead in leads if lead.about and lead.about <= 4 * _PER_TITLE}
         reached = self._store.about(titles, _PER_TITLE) + self._store.mentioning(rare, _RARE_NAME)
         for chain in beam[:_BRIDGE_QUERIES]:
-            is_held = pool.counts[list(chain.members)].any(axis=0)
+            is_held = pool.counts[list(chain.members)].max(axis=0).tolist()
             wanted = [t for t, held in zip(self.query.terms, is_held, strict=True) if not held]
             names = [lead.phrase for lead in self.leads[chain.members[-1]] if lead.is_certain]
             reached += self._store.matching([names, wanted], _PER_BRIDGE_QUERY)

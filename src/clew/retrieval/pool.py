@@ -56,8 +56,7 @@ class Pool:
     def saturate(self, counts: Matrix, lengths: NDArray[np.floating]) -> Matrix:
         """Return BM25's term frequency part, from 0 to 1, given lengths relative to the mean."""
         norm = _K1 * (1 - _B + _B * lengths.astype(np.float32))
-        saturated: Matrix = counts / (counts + norm[:, None])
-        return saturated
+        return (counts / (counts + norm[:, None])).astype(np.float32)
 
     def relative_lengths(self) -> NDArray[np.floating]:
         """Return each passage's length over the project's mean."""

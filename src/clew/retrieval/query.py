@@ -93,7 +93,7 @@ class Query:
 
     @cached_property
     def pairs(self) -> list[tuple[int, int, str]]:
-        """Each two terms that follow one another, as their columns and the phrase that they span."""
+        """Each two terms that follow one another: their columns, and the phrase that they span."""
         sequence = terms(self.text)
         places = [place for place, term in enumerate(sequence) if term in self.column]
         return [

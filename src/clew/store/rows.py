@@ -5,7 +5,9 @@ import os
 from enum import IntEnum
 from typing import Any, Literal
 
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from clew.text.language import Language
 from clew.text.sentences import Span
@@ -124,6 +126,10 @@ class Passage(Struct, frozen=True):
     record: str | None
     record_line: int | None
     vector: bytes | None
+
+    def embedding(self) -> NDArray[np.float32]:
+        """Return the vector, which is empty until the passage has been embedded."""
+        return np.frombuffer(self.vector or b"", "<f2").astype(np.float32)
 
     def lines(self, span: Span | None = None) -> tuple[int, int]:
         """Return the file's first and last line that hold a span of the text, or all of it."""

@@ -24,7 +24,7 @@ def is_attested(folded: str, frequency: float = 1e-7) -> bool:
 
 
 def segment(text: str) -> list[Word]:
-    """Return `words`, with runs of kanji and katakana split into the words that they are made of."""
+    """Return `words`, with runs of kanji and katakana split into their component words."""
     found = []
     for word in words(text):
         if not is_unspaced(word.folded) or is_function_word(word.folded):

@@ -135,7 +135,8 @@ class SqliteReader:
     def mentioning(self, keys: Collection[str], limit: int) -> list[Passage]:
         ids = self._db.column(
             f"""SELECT id FROM (
-                    SELECT id, key, row_number() OVER (PARTITION BY key ORDER BY fit DESC, uid) AS rank
+                    SELECT id, key,
+                        row_number() OVER (PARTITION BY key ORDER BY fit DESC, uid) AS rank
                     FROM mentions JOIN chunks ON id = chunk WHERE key IN {EACH}
                 ) WHERE rank <= ?2 ORDER BY rank, key""",
             as_json(list(keys)),
@@ -191,7 +192,7 @@ class SqliteReader:
                     SELECT rowid AS id, bm25({index}) AS cost FROM {index} WHERE {index} MATCH ?1
                 )
                 SELECT id FROM scored CROSS JOIN {table} USING (id)
-                WHERE cost <= (SELECT max(cost) FROM (SELECT cost FROM scored ORDER BY cost LIMIT ?2))
+                WHERE cost <= (SELECT max(cost) FROM (SELECT cost FROM scored ORDER BY 1 LIMIT ?2))
                 ORDER BY cost, uid LIMIT ?2""",
             expression,
             limit,

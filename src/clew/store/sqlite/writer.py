@@ -138,7 +138,8 @@ class SqliteStore(SqliteReader):
         for d in documents:
             row = db.value(
                 """INSERT INTO documents (uid, file, record, line, title, date, metadata, digest)
-                   VALUES (?, (SELECT id FROM files WHERE path = ?), ?, ?, ?, ?, ?, ?) RETURNING id""",
+                   VALUES (?, (SELECT id FROM files WHERE path = ?), ?, ?, ?, ?, ?, ?)
+                   RETURNING id""",
                 *(d.id, d.path, d.record, d.line, d.title, d.date, as_json(d.metadata), d.digest),
             )
             ids = [self._insert_chunk(chunk, row) for chunk in d.chunks]

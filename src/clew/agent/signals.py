@@ -1,0 +1,180 @@
+"""What the verdict network sees of a reading."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from clew.agent.concepts import Concept, Ingredient, focus
+from clew.agent.expectation import expected, is_yes_or_no, nesting
+from clew.agent.reading import Reading
+from clew.agent.swaps import Swap
+from clew.inference.network import Matrix
+from clew.text.lexicon import EVERYDAY, commonness
+from clew.text.markup import plain
+from clew.text.wording import wording
+
+QUESTION = (
+    "nesting", "nesting_unresolved", "is_yes_or_no", "is_side", "question_length", "is_japanese",
+    "other_language", "project_size",
+)  # fmt: skip
+THREAD = (
+    "is_single", "is_long_chain", "probability", "last_hop_score", "weakest_link", "forward_link",
+    "last_gain", "title_asked", "titles_unvisited", "best_chance", "best_coverage", "best_is_last",
+    "offers_expected", "lacks_expected", "offers_name",
+)  # fmt: skip
+WORDS = (
+    "coverage", "quoted_coverage", "nothing_covered", "focus_uncovered", "focus_unquoted",
+    "worst_uncovered", "uncovered_count", "uncovered_known", "uncovered_unknown", "uncovered_rare",
+)  # fmt: skip
+CONCEPTS = (
+    "has_name", "names_found", "names_elsewhere", "names_missing", "name_words_missing",
+    "modifier_swapped", "head_swapped", "title_swapped", "whole_phrase", "half_phrase",
+    "lost_phrase",
+)  # fmt: skip
+DENSE = (
+    "has_vector", "dense", "dense_of_last", "sentence_dense", "relation_dense", "quotes_dense",
+    "far_in_meaning", "unexplained", "worst_unexplained", "focus_unexplained",
+)  # fmt: skip
+FEATURES = QUESTION + THREAD + WORDS + CONCEPTS + DENSE
+
+_MOST_WORDS_EMBEDDED = 4
+# A word at least this similar to a quote is taken to be said there in other words.
+_PARAPHRASED = 0.45
+
+
+def signals(reading: Reading) -> Matrix:
+    """Return one row of `FEATURES`."""
+    groups = (_of_question, _of_thread, _of_words, _of_concepts, _of_meaning)
+    found = {name: value for group in groups for name, value in group(reading).items()}
+    return np.array([[found.get(name, 0) for name in FEATURES]], np.float32)
+
+
+def _of_question(reading: Reading) -> dict[str, float]:
+    text = reading.part.text
+    return {
+        "nesting": min(3, nesting(text)) / 3,
+        "nesting_unresolved": nesting(text) > 0 and len(reading.passages) == 1,
+        "is_yes_or_no": is_yes_or_no(text),
+        "is_side": reading.part.label is not None,
+        "question_length": math.log(len(reading.asked) or 1) / 3,
+        "is_japanese": reading.language == "ja",
+        "other_language": reading.is_translated,
+        "project_size": min(1, math.log10(reading.corpus.extent.chunks + 10) / 4),
+    }
+
+
+def _of_thread(reading: Reading) -> dict[str, float]:
+    hops = reading.thread.hops
+    last = hops[-1]
+    inside = [
+        pair
+        for pair in zip(reading.odds, reading.sentences, strict=True)
+        if pair[1].hop < len(hops)
+    ]
+    best = max(inside, key=lambda pair: pair[0])[1].features if inside else {}
+    scores = (s.score for s in reading.ranked if s.passage.chunk.id == last.passage.chunk.id)
+    return {
+        "is_single": len(hops) == 1,
+        "is_long_chain": len(hops) > 2,
+        "probability": reading.thread.probability,
+        "last_hop_score": next(scores, 0),
+        "weakest_link": min((h.bridge.strength if h.bridge else 0 for h in hops[1:]), default=0),
+        "forward_link": max(hop.features.get("forward_strength", 0) for hop in hops),
+        "last_gain": last.features.get("coverage_gain", 0),
+        "title_asked": max(hop.features.get("title_asked", 0) for hop in hops),
+        "titles_unvisited": last.features.get("uncovered_titles", 0),
+        "best_chance": max(reading.odds, default=0),
+        "best_coverage": best.get("coverage_beyond_title", 0),
+        "best_is_last": best.get("is_last_hop", 0),
+        "offers_expected": best.get("offers_expected", 0),
+        "lacks_expected": expected(reading.part.text) is not None
+        and not best.get("offers_expected"),
+        "offers_name": best.get("offers_name", 0),
+    }
+
+
+def _of_words(reading: Reading) -> dict[str, float]:
+    uncovered, wanted = reading.uncovered, focus(reading.part.text, reading.concepts)
+    quoted = wording(" ".join(f"{q.passage.chunk.context} {q.text}" for q in reading.quote()))
+    heaviest = max((word.weight for word in reading.asked), default=1)
+    unknown = [word for word in uncovered if not word.chunks]
+    rarity = (min(2, EVERYDAY - commonness(word.folded)) / 2 for word in unknown)
+    return {
+        "coverage": 1 - _weight(uncovered),
+        "quoted_coverage": _weight([w for w in reading.asked if quoted.has_word(w.folded)]),
+        "nothing_covered": len(uncovered) == len(reading.asked),
+        "focus_uncovered": _mean([word in uncovered for word in wanted]),
+        "focus_unquoted": _mean([not quoted.has_word(word.folded) for word in wanted]),
+        "worst_uncovered": max((word.weight for word in uncovered), default=0) / heaviest,
+        "uncovered_count": min(1, len(uncovered) / 5),
+        "uncovered_known": _weight(uncovered) - _weight(unknown),
+        "uncovered_unknown": _weight(unknown),
+        "uncovered_rare": max([0, *rarity]),
+    }
+
+
+def _of_concepts(reading: Reading) -> dict[str, float]:
+    def swapped(swaps: Iterable[Swap]) -> float:
+        places = {swap.lost.start for swap in swaps}
+        return math.sqrt(_weight([word for word in reading.asked if word.start in places]))
+
+    names = [concept for concept in reading.concepts if concept.is_name]
+    phrases = [c for c in reading.concepts if not c.is_name and len(c.ingredients) > 1]
+    lacking = [(c, _mean([w in reading.uncovered for w in c.ingredients])) for c in phrases]
+    absent, missing = _weight(reading.absent_names), _weight(reading.missing_names)
+    absent_words = (word for name in reading.absent_names for word in name.ingredients)
+    return {
+        "has_name": bool(names),
+        "names_found": _weight(names) - absent,
+        "names_elsewhere": math.sqrt(max(0, absent - missing)),
+        "names_missing": math.sqrt(missing),
+        "name_words_missing": any(word in reading.uncovered for word in absent_words),
+        "modifier_swapped": swapped(swap for swap in reading.swaps if swap.is_modifier),
+        "head_swapped": swapped(swap for swap in reading.swaps if not swap.is_modifier),
+        "title_swapped": swapped(swap for swap in reading.swaps if swap.is_title),
+        "whole_phrase": _weight([c for c in phrases if reading.wording.has_name(wording(c.text))]),
+        "half_phrase": _weight([phrase for phrase, share in lacking if 0 < share < 1]),
+        "lost_phrase": _weight([phrase for phrase, share in lacking if share == 1]),
+    }
+
+
+def _of_meaning(reading: Reading) -> dict[str, float]:
+    similarity, quotes = reading.corpus.similarity, reading.quote()
+    embedder = reading.corpus.embedder_for(reading.language)
+    if embedder is None or not quotes or not all(p.vector for p in reading.passages):
+        return {}
+    question = embedder.query(reading.part.text)
+    stored = np.stack([passage.embedding() for passage in reading.passages])
+    dense = similarity(stored @ question).tolist()
+    said = np.stack([embedder.passage(plain(quote.text)) for quote in quotes])
+    together = np.concatenate([said, stored]).sum(axis=0)
+    heaviest = sorted(reading.uncovered, key=lambda word: -word.weight)[:_MOST_WORDS_EMBEDDED]
+    doubts = {w: _doubt(float(similarity(said @ embedder.query(w.text)).max())) for w in heaviest}
+    weighed = [word.weight * doubt for word, doubt in doubts.items()]
+    in_sentence = max(s.features.get("dense", 0) for s in reading.sentences)
+    wanted = focus(reading.part.text, reading.concepts)
+    return {
+        "has_vector": 1,
+        "dense": max(dense),
+        "dense_of_last": dense[-1],
+        "sentence_dense": in_sentence,
+        "relation_dense": max(s.features.get("relation_dense", 0) for s in reading.sentences),
+        "quotes_dense": float(similarity(together @ question / np.linalg.norm(together))),
+        "far_in_meaning": _doubt(max(in_sentence, *dense)),
+        "unexplained": sum(weighed),
+        "worst_unexplained": math.sqrt(max(weighed, default=0)),
+        "focus_unexplained": _mean([doubts.get(word, 0) for word in wanted]),
+    }
+
+
+def _doubt(similarity: float) -> float:
+    return max(0, 1 - similarity / _PARAPHRASED)
+
+
+def _mean(values: Sequence[float]) -> float:
+    return sum(values) / (len(values) or 1)
+
+
+def _weight(things: Sequence[Ingredient | Concept]) -> float:
+    return sum(thing.weight for thing in things)

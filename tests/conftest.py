@@ -1,0 +1,76 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from clew import Clew
+
+EXAMPLE = Path(__file__).parents[1] / "example" / "notes"
+
+
+class Folder:
+    """A folder of sources that a test fills."""
+
+    def __init__(self, path):
+        self.path = path
+        path.mkdir(exist_ok=True)
+
+    def __fspath__(self):
+        return str(self.path)
+
+    def write(self, name, content):
+        file = self.path / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return file
+
+    def write_records(self, name, *records):
+        return self.write(name, "".join(json.dumps(record) + "\n" for record in records))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLEW_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("CLEW_PROJECT", raising=False)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def notes(tmp_path):
+    return Folder(tmp_path / "notes")
+
+
+@pytest.fixture
+def project():
+    with Clew("test") as clew:
+        yield clew
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory):
+    """The demo's English and Japanese notes, with vectors. Tests only read it."""
+    with Clew("example", home=tmp_path_factory.mktemp("home")) as clew:
+        clew.index(EXAMPLE)
+        yield clew
+
+
+@pytest.fixture
+def clew(tmp_path):
+    """Runs the installed command in a real process."""
+
+    def run(*arguments, expect=0, **environment):
+        done = subprocess.run(
+            [Path(sys.executable).with_name("clew"), *map(os.fspath, arguments)],
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env=os.environ | environment,
+        )
+        assert done.returncode == expect, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
