@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks import datasets
 from benchmarks.datasets import Dataset, Question
-from benchmarks.fitting import chain, choice
+from benchmarks.fitting import chain, choice, gaps
 from benchmarks.fitting.learner import Example, save, train
 from clew import Clew
 from clew.agent import sentences, signals
@@ -34,22 +34,27 @@ def main() -> None:
     for dataset in sets:
         with Clew(dataset.project, home=options.home) as project:
             project.index(dataset.source)
-    gather = partial(_gather, options.home, sets)
-    questions = [[q for q in dataset.questions if not q.is_held_out] for dataset in sets]
 
     if not options.keep_chain:
         weights, examples = chain.first_guess(), []
         for _ in range(_CHAIN_ROUNDS):
-            examples += _flat(gather(partial(_chain_examples, weights), questions))
+            make = partial(_chain_examples, weights)
+            examples += _flat(_gather(options.home, sets, make, list(map(_fitted_on, sets))))
             weights = train(examples, FEATURES, outputs=2, hidden=24, epochs=10)
         save("chain", weights)
 
-    with_strays = [own + choice.strays(d, sets) for d, own in zip(sets, questions, strict=True)]
-    searches = gather(choice.searches, with_strays)
+    questions = [_fitted_on(dataset) + gaps.strays(dataset, sets) for dataset in sets]
+    thinned = [made for dataset in sets if (made := gaps.with_gaps(dataset, options.home))]
+    gather = partial(_gather, options.home, sets + thinned)
+    searches = gather(choice.searches, questions + list(map(_fitted_on, thinned)))
     examples = _flat(gather(choice.quote_examples, searches))
     save("quote", train(examples, sentences.FEATURES, outputs=1, hidden=12, epochs=25))
     examples = _flat(gather(choice.verdict_examples, searches))
-    save("verdict", train(examples, signals.FEATURES, outputs=len(OUTCOMES), hidden=16, epochs=30))
+    save("verdict", train(examples, signals.FEATURES, outputs=len(OUTCOMES), hidden=24, epochs=30))
+
+
+def _fitted_on(dataset: Dataset) -> list[Question]:
+    return [question for question in dataset.questions if not question.is_held_out]
 
 
 def _gather(home: Path, sets: list[Dataset], make: Callable, items: list[list]) -> list[list]:

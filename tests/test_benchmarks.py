@@ -14,7 +14,7 @@ def test_a_beir_folder_is_scored_beside_bm25(notes, tmp_path):
         "corpus.jsonl",
         {"_id": "d1", "title": "Builds", "text": "Builds are cached by Kiln."},
         {"_id": "d2", "title": "Kiln", "text": "Mika looks after it."},
-        *({"_id": f"x{n}", "title": "", "text": f"Builds use step {n}."} for n in range(8)),
+        *({"_id": f"x{n}", "title": "", "text": f"Builds have step {n}."} for n in range(8)),
     )
     notes.write_records(
         "queries.jsonl", {"_id": "q", "text": "Who runs the cache that builds use?"}

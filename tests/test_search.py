@@ -10,8 +10,8 @@ MODES = ["keyword", "vector", "hybrid", "chain"]
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("kind", ["chunk", "entity", "document"])
 def test_every_type_in_every_mode(example, kind, mode):
-    hits = example.search("deployment tool", type=kind, mode=mode, k=3)
-    assert (hits[0].title, hits[0].kind, hits[0].project) == ("Lantern", kind, "example")
+    hits = example.search("knowledge graph retrieval", type=kind, mode=mode, k=3)
+    assert (hits[0].title, hits[0].kind, hits[0].project) == ("GraphRAG", kind, "example")
     scores = [hit.score for hit in hits]
     assert scores == sorted(scores, reverse=True)
     assert len(hits) <= 3

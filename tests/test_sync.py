@@ -168,9 +168,10 @@ def test_after_any_edits_the_project_equals_a_fresh_build(project, notes, seed):
         one, other = chance.sample(names, 2)
         return chance.choice([f"{one} uses [[{other}]].", f"{one} is a friend of {other}."])
 
+    notes.write("index.txt", "Start at Kiln, in Oslo.")
     for _ in range(14):
         name = f"{chance.choice('ab')}/{chance.choice(names[:3])}.md"
-        files = sorted(notes.path.rglob("*.*"))
+        files = sorted(file for file in notes.path.rglob("*.*") if file.suffix != ".txt")
         action = chance.choice(["write", "write", "records", "rename", "delete"])
         if action == "records":
             records = [{"title": chance.choice(names), "text": sentence()} for _ in range(3)]

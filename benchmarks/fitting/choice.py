@@ -1,13 +1,13 @@
 """Examples for the quote and verdict networks, each of which makes one choice."""
 
-import random
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.datasets import Dataset, Question
+from benchmarks.fitting.gaps import STRAY
 from benchmarks.fitting.learner import WITHOUT_VECTORS, log_loss_gradient
 from clew.agent import reading, sentences, signals
 from clew.agent.analysis import Part, analyse
@@ -20,9 +20,6 @@ from clew.store.rows import Passage
 
 _SEEDS = 3
 _KEPT_PASSAGES = 30
-_STRAYS = 40
-_STRAYS_FROM_EACH = 120
-STRAY = "stray"
 
 
 @dataclass
@@ -66,21 +63,6 @@ class Search:
         return self.dataset.document(passage.source.path, passage.record) in self.question.gold
 
 
-def strays(dataset: Dataset, sets: list[Dataset]) -> list[Question]:
-    """Return questions about other collections, to learn what an unrelated question looks like."""
-    others = [
-        question
-        for other in sets
-        # The vaults are translations of each other, and other large sets overlap.
-        if other.project != dataset.project and (dataset.is_small or other.is_small)
-        for question in other.questions[:_STRAYS_FROM_EACH]
-        if not question.is_held_out
-    ]
-    picked = random.Random(dataset.name).sample(others, min(len(others), _STRAYS))
-    unanswerable = {"gold": frozenset(), "answers": (), "expect": "absent", "kind": STRAY}
-    return [replace(question, **unanswerable) for question in picked if dataset.has_gaps]
-
-
 def searches(corpus: Corpus, dataset: Dataset, question: Question) -> Iterator[Search]:
     """Search for each part of a question."""
     if question.expect == "answered" and not question.answers:
@@ -119,13 +101,12 @@ def verdict_examples(corpus: Corpus, _dataset: Dataset, search: Search) -> Itera
 
 
 def _weight(search: Search, outcome: str) -> float:
-    dataset = search.dataset
     if search.question.kind == STRAY:
         return 0.5
-    if not dataset.has_gaps:
-        return 0.2
-    # Of their own notes people mostly ask what is there, and often in other words.
-    return 2.0 if dataset.source.is_dir() and outcome == "answered" else 1.0
+    # Notes are what users bring. Of their own, they mostly ask what is there, in other words.
+    if search.dataset.source.is_dir():
+        return 3.5 if outcome == "answered" else 2.0
+    return 2.0 if search.dataset.is_small else 1.0
 
 
 def _outcome(search: Search) -> str | None:

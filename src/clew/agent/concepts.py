@@ -25,8 +25,9 @@ _ASIDE_AFTER = re.compile(
     r"[- ](?:style|like)\b|みたい|のよう|風|なしで|ではなく|じゃなく|の代わり"
 )
 _JAPANESE_ASKS = frozenset({"何", "誰", "教", "知", "方法", "手順"})
-_PREFIX = re.compile(r"\A(?:un|re|non|pre|de|mis|auto|ultra|multi|sub)")
-_SUFFIX = re.compile(r"(?:e?s|ed|ing|able|er|ly)\Z")
+_PREFIX = re.compile(r"\A(?:un|re|non|pre|de|mis|auto|ultra|multi|sub|under|over)")
+_SUFFIX = re.compile(r"(?:e?s|ed|ing|able|er|ly|(?<=(.))\1y)\Z")
+_WELL_KNOWN = 4e-7  # uses per word of running text
 _VERB_LAST = re.compile(
     r"(?:when|where|why|how(?: long| much| often)?|what|who) (?:do|does|did)\b|(?:when|where) ",
     re.I,
@@ -138,11 +139,14 @@ def _is_jargon(word: Word) -> bool:
 
 def _is_rare(folded: str) -> bool:
     """Tell whether an English word is neither common nor built from common ones."""
-    if commonness(folded) or is_attested(folded, 4e-7):
+    if commonness(folded) or is_attested(folded, _WELL_KNOWN):
         return False
     roots = {folded, _PREFIX.sub("", folded)}
     roots |= {_SUFFIX.sub(ending, root) for root in roots for ending in ("", "e")}
-    return max(map(commonness, roots)) < FAMILIAR
+    halves = ((folded[:cut], folded[cut:]) for cut in range(3, len(folded) - 2))
+    is_compound = any(min(map(commonness, pair)) >= FAMILIAR for pair in halves)
+    # Brands are compounds too, but "nextcloud" is not in use as "frontend" is.
+    return not (any(map(commonness, roots)) or (is_compound and is_attested(folded)))
 
 
 def _ingredients(corpus: Corpus, text: str) -> list[Ingredient]:

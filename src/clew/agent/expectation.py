@@ -34,12 +34,13 @@ _TIME = re.compile(
     re.I,
 )
 # The middle step of a chain is described, not named: "the cache that ...", "the author of ...".
-_NESTING = re.compile(
-    r"\w (?:that|which|who|whose|where)\b"
-    r"|\bthe \w+ (?:of|behind|we|i|with)\b|\w['’]s\b"
-    r"|(?:[たるうくすむ]|ている)[^ぁ-ん、]+[のはがっ]|の[^ぁ-ん、]+の",
+_CLAUSE = re.compile(
+    r"\w (?:that|which|who|whose|where)\b|\bthe \w+ (?:behind|we|i|used)\b"
+    r"|[たるうくすむ][^ぁ-ん、]+[のはがっ]",
     re.I,
 )
+_POSSESSION = re.compile(r"\bthe \w+ (?:of|with)\b|\w['’]s\b|の[^ぁ-ん、]+の", re.I)
+_PERSONAL = re.compile(r"\b(?:i|my|me|we|our)\b|たい|けど", re.I)
 _YES_OR_NO = re.compile(r"\W*(?:is|are|was|were|do|does|did|can|could|has|have|will)\b", re.I)
 
 
@@ -64,7 +65,17 @@ def new_names(sentence: str, asked: Wording) -> int:
 
 def nesting(question: str) -> int:
     """Count the descriptions that stand in for a name."""
-    return len(_NESTING.findall(question))
+    return len(_CLAUSE.findall(question) + _POSSESSION.findall(question))
+
+
+def has_relative_clause(question: str) -> bool:
+    """Tell whether something is described by what it does: "the cache that builds use"."""
+    return _CLAUSE.search(question) is not None
+
+
+def is_personal(question: str) -> bool:
+    """Tell whether the asker speaks of their own case, and so likely in their own words."""
+    return _PERSONAL.search(question) is not None
 
 
 def is_yes_or_no(question: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from clew.agent.assessment import assess
 from clew.agent.ledger import Call, Entry, Ledger
-from clew.errors import ClewError
+from clew.errors import ClewError, StoreError
 from clew.records import Step
 from clew.tools.registry import Findings, Registry
 
@@ -77,6 +77,8 @@ class Loop:
         started = time.monotonic()
         try:
             return _Outcome(self.tools.call(call.tool, call.arguments), time.monotonic() - started)
+        except StoreError:
+            raise  # going on would pass off a broken project as one that lacks the answer
         except ClewError as error:
             return _Outcome(Findings(), time.monotonic() - started, str(error))
 

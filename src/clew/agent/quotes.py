@@ -13,7 +13,8 @@ BUDGET = 900  # characters in a whole answer
 # at which to stop. One hop, or one clear favourite, should give a short answer.
 _SIMPLE = (0.07, 0.8)
 _IN_DOUBT = (0.012, 0.97)
-_CLEAR = 0.65
+_CLEAR = 0.7
+_LIKELY_HOP = 0.15
 _ORDINARY_LENGTH = 120
 _MOST_LIST_ITEMS = 8
 _LONGEST_LIST = 450
@@ -35,7 +36,10 @@ class Quote:
 def choose(sentences: list[Sentence], odds: list[float], hops: int, budget: int) -> list[Quote]:
     """Quote the likeliest sentence and what joins the hops, then more while in doubt."""
     likeliest = sorted(range(len(sentences)), key=lambda i: -odds[i])
-    needed = likeliest[:1] + [i for i in likeliest if sentences[i].features.get("holds_bridge")]
+    while hops > 1 and not _matters(hops - 1, sentences, odds):
+        hops -= 1
+    bridges = [i for i in likeliest if sentences[i].features.get("holds_bridge")]
+    needed = likeliest[:1] + [i for i in bridges if sentences[i].hop < hops - 1]
     for hop in range(hops):
         if all(sentences[i].hop != hop for i in needed):
             needed += [i for i in likeliest if sentences[i].hop == hop][:1]
@@ -57,6 +61,13 @@ def choose(sentences: list[Sentence], odds: list[float], hops: int, budget: int)
                 chosen |= addition
                 break
     return _joined(sentences, chosen)
+
+
+def _matters(hop: int, sentences: list[Sentence], odds: list[float]) -> bool:
+    """Tell whether a hop may hold the answer, or covers words that no other does."""
+    own = [i for i, sentence in enumerate(sentences) if sentence.hop == hop]
+    covers = any(sentences[i].features["coverage_beyond_others"] for i in own)
+    return covers or sum(odds[i] for i in own) >= _LIKELY_HOP
 
 
 def _with_its_list(sentences: list[Sentence], first: int) -> set[int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from clew.agent.concepts import Concept, Ingredient, focus
-from clew.agent.expectation import expected, is_yes_or_no, nesting
+from clew.agent.expectation import expected, has_relative_clause, is_personal, is_yes_or_no, nesting
 from clew.agent.reading import Reading
 from clew.agent.swaps import Swap
 from clew.inference.network import Matrix
@@ -15,8 +15,9 @@ from clew.text.markup import plain
 from clew.text.wording import wording
 
 QUESTION = (
-    "nesting", "nesting_unresolved", "is_yes_or_no", "is_side", "question_length", "is_japanese",
-    "other_language", "project_size",
+    "nesting", "nesting_unresolved", "has_clause", "dangling", "is_yes_or_no", "is_side",
+    "is_personal", "is_lower_case", "question_length", "is_japanese", "other_language",
+    "project_size", "long_documents",
 )  # fmt: skip
 THREAD = (
     "is_single", "is_long_chain", "probability", "last_hop_score", "weakest_link", "forward_link",
@@ -55,13 +56,26 @@ def _of_question(reading: Reading) -> dict[str, float]:
     return {
         "nesting": min(3, nesting(text)) / 3,
         "nesting_unresolved": nesting(text) > 0 and len(reading.passages) == 1,
+        "has_clause": has_relative_clause(text),
+        "dangling": _dangling(reading),
         "is_yes_or_no": is_yes_or_no(text),
+        "is_personal": is_personal(text),
+        "is_lower_case": text.islower(),
+        "long_documents": _mean([s.passage.chunk.position > 1 for s in reading.ranked[:20]]),
         "is_side": reading.part.label is not None,
         "question_length": math.log(len(reading.asked) or 1) / 3,
         "is_japanese": reading.language == "ja",
         "other_language": reading.is_translated,
         "project_size": min(1, math.log10(reading.corpus.extent.chunks + 10) / 4),
     }
+
+
+def _dangling(reading: Reading) -> float:
+    """Return how much it looks as if only the described middle step has been found."""
+    text = reading.part.text
+    lacking = _mean([word in reading.uncovered for word in focus(text, reading.concepts)])
+    described = 1 if has_relative_clause(text) else min(1, nesting(text)) / 2
+    return lacking * described * (len(reading.passages) == 1)
 
 
 def _of_thread(reading: Reading) -> dict[str, float]:

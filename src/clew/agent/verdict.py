@@ -13,7 +13,6 @@ from clew.retrieval.corpus import Corpus
 from clew.retrieval.entities import called
 from clew.retrieval.ranking import Scored, Thread
 from clew.store.rows import Role
-from clew.text.lexicon import is_attested
 from clew.text.loanwords import looks_japanese
 from clew.text.markup import plain
 from clew.text.wording import wording
@@ -107,11 +106,8 @@ def _may_be_reworded(name: Concept, reading: Reading) -> bool:
     if reading.is_translated:
         return name.is_common or all(looks_japanese(word.folded) for word in name.ingredients)
     if len(name.ingredients) == 1:
-        if name.text == reading.part.subject:
-            return False
-        is_plain = name.text.islower() and is_attested(name.text)
-        return is_plain or (len(name.text) == 2 and name.is_common)
-    # "WFMT FM" is WFMT, but "Agentic RAG" is not a passage on "Agentic AI" that also says "RAG".
+        return len(name.text) == 2 and name.is_common and name.text != reading.part.subject
+    # "Kiln API" may be Kiln's API, but "Agentic RAG" is not "Agentic AI" beside "RAG".
     own = {word.folded for word in name.ingredients}
     keys = {m.key for p in reading.passages for m in p.chunk.mentions if m.role != Role.DOUBTFUL}
     keys.update(key for passage in reading.passages for key in passage.title_keys[:1])

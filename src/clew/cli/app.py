@@ -41,6 +41,23 @@ Batch = Annotated[
 _FREE_TEXT = {"ignore_unknown_options": True}
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        show(f"clew {version('clew-search')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 @app.command()
 def index(
     paths: Annotated[list[Path] | None, typer.Argument(help="Default: all known paths.")] = None,

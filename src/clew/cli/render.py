@@ -41,9 +41,13 @@ def hits(found: list[Hit]) -> None:
     if not found:
         show("Nothing matches.")
     for rank, hit in enumerate(found, 1):
-        title = " > ".join(filter(None, [hit.title, *hit.headings]))
+        title = " > ".join(filter(None, [hit.title or hit.record, *hit.headings]))
         show(f"{rank}. {title}  ({hit.score:.2f})", bold=True)
-        via = f"  via {hit.via.entity}, from {hit.via.from_}" if hit.via else ""
+        via = (
+            f"  via {hit.via.entity}, from {hit.via.from_ or 'an untitled record'}"
+            if hit.via
+            else ""
+        )
         show(f"   {_place(hit)}{via}", dim=True)
         text = " ".join(hit.text.split())
         show(textwrap.indent(text[:_EXCERPT] + "…" * (len(text) > _EXCERPT), "   "))

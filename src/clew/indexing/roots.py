@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from clew.errors import SourceError
+from clew.formats.readers import is_supported
 from clew.indexing.walk import walk
 from clew.records import Skipped
 from clew.store.protocol import Store
@@ -28,12 +29,15 @@ class Survey:
 
 def survey(store: Store, paths: Sequence[Path]) -> Survey:
     """Record the paths as roots, and list the files under them (with none, under every root)."""
-    if new := {str(p): True for p in paths if p.exists() and not store.roots().get(str(p))}:
-        store.set_roots(new)
+    # A file that no reader takes is tried, and so reported, but never becomes a root.
+    strangers = [path for path in paths if path.is_file() and not is_supported(path)]
+    usable = [str(path) for path in paths if path.exists() and path not in strangers]
+    if new := [path for path in usable if not store.roots().get(path)]:
+        store.set_roots(dict.fromkeys(new, True))
     rules = store.roots()
     known = [Path(path) for path, included in rules.items() if included]
     chosen = [root for root in known if not paths or _is_under(root, paths)]
-    found = Survey([*paths, *chosen])
+    found = Survey([*paths, *chosen], strangers)
     for root in chosen:
         if root.is_dir():
             for item in walk(root, leave_out=rules):

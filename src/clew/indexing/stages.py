@@ -38,7 +38,7 @@ def check_exist(paths: Iterable[Path]) -> None:
 def index(store: Store, request: Request, progress: Progress | None) -> IndexReport:
     """Sync words and mentions, derive entities, then embed."""
     progress = progress or silent
-    check_exist(path for path in request.paths if not is_known(store, path))
+    check_exist(path for path in request.paths if not (path.exists() or is_known(store, path)))
     model = model_name(request.model) if request.model else None
     if model and not request.reembed:
         check_model_change(store, model)

@@ -63,9 +63,15 @@ def _from_hub(name: str) -> Path:
             return folder
 
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import list_repo_files, snapshot_download
+    from huggingface_hub import list_repo_files, snapshot_download, try_to_load_from_cache
 
-    offered = list_repo_files(name)
+    try:
+        offered = list_repo_files(name)
+    except Exception:  # offline: another program may have put the model in the hub's cache
+        cached = try_to_load_from_cache(name, "tokenizer.json")
+        if not isinstance(cached, str):
+            raise
+        return Path(cached).parent
     weights = next((file for file in (*_GRAPHS, _CHECKPOINT) if file in offered), None)
     if weights is None:
         raise ModelError(f"{name} has neither ONNX nor safetensors weights; name another model")

@@ -73,10 +73,10 @@ class Pool:
         self._found[phrase] = (len(self._text), rows)
         return rows
 
-    def vectors(self, width: int, start: int = 0) -> Matrix:
-        """Return the vectors of the passages from `start` on, zero where there is none yet."""
+    def vectors(self, width: int) -> Matrix:
+        """Return the passages' vectors, zero where there is none yet."""
         none = bytes(2 * width)
-        data = b"".join(passage.vector or none for passage in self.passages[start:])
+        data = b"".join(passage.vector or none for passage in self.passages)
         return np.frombuffer(data, "<f2").reshape(-1, width).astype(np.float32)
 
     def _register(self, passage: Passage, rows: int) -> None:

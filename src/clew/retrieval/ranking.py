@@ -71,7 +71,9 @@ def rank(query: Query, mode: SearchMode, breadth: int) -> Ranking:
     if vector is not None and pool:
         dense = np.clip(query.corpus.similarity(pool.vectors(len(vector)) @ vector), 0, 1)
         share = 1 if mode == "vector" else DENSE_SHARE
-        scores = (1 - share) * scores + share * dense
+        # While embedding is under way, a passage that still waits is judged by its words alone.
+        is_embedded = [passage.vector is not None for passage in pool.passages]
+        scores = np.where(is_embedded, (1 - share) * scores + share * dense, scores)
     order = np.argsort(-scores, kind="stable").tolist()
     return Ranking([Scored(pool.passages[i], float(scores[i])) for i in order])
 

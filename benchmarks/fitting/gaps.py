@@ -1,0 +1,68 @@
+"""Unanswerable questions, made from answerable ones by taking their documents away."""
+
+import json
+import random
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.datasets import Dataset, Question
+from clew import Clew
+
+STRAY = "stray"
+_STRAYS = 40
+_STRAYS_FROM_EACH = 120
+_FEWEST_DOCUMENTS = 1000
+
+
+def strays(dataset: Dataset, sets: list[Dataset]) -> list[Question]:
+    """Return questions about other collections, to learn what an unrelated question looks like."""
+    others = [
+        question
+        for other in sets
+        # The vaults are translations of each other, and other large sets overlap.
+        if other.project != dataset.project and (dataset.is_small or other.is_small)
+        for question in other.questions[:_STRAYS_FROM_EACH]
+        if not question.is_held_out
+    ]
+    picked = random.Random(dataset.name).sample(others, min(len(others), _STRAYS))
+    unanswerable = {"gold": frozenset(), "answers": (), "expect": "absent", "kind": STRAY}
+    return [replace(question, **unanswerable) for question in picked if dataset.has_gaps]
+
+
+def with_gaps(dataset: Dataset, home: Path) -> Dataset | None:
+    """Index a large set without each question's gold documents, or without those that answer it."""
+    if dataset.has_gaps or not any(question.answers for question in dataset.questions):
+        return None
+    lines = dataset.source.read_text("utf-8").strip().split("\n")
+    records = {str(record["_id"]): record for record in map(json.loads, lines)}
+    if len(records) < _FEWEST_DOCUMENTS:
+        return None
+    chance, removed = random.Random(dataset.name), set()
+    questions = [q for q in dataset.questions if not q.is_held_out and chance.random() < 0.7]
+    for question in questions:
+        answering = {
+            d for d in question.gold if any(a in records[d]["text"] for a in question.answers)
+        }
+        removed |= answering if answering and chance.random() < 0.55 else question.gold
+    name = f"{dataset.project}-without"
+    source = home.resolve() / f"{name}.jsonl"
+    kept = (json.dumps(record) + "\n" for key, record in records.items() if key not in removed)
+    source.write_text("".join(kept), "utf-8")
+    _index_from_copy(dataset, name, source, home)
+    labelled = [
+        replace(q, expect="absent" if q.gold <= removed else "broken_chain") for q in questions
+    ]
+    return Dataset(name, name, source, labelled)
+
+
+def _index_from_copy(dataset: Dataset, name: str, source: Path, home: Path) -> None:
+    """Start from the full project, whose vectors can all be used again."""
+    is_new = name not in Clew.projects(home=home)
+    if is_new:
+        shutil.copytree(home / "projects" / dataset.project, home / "projects" / name)
+    with Clew(name, home=home) as project:
+        project.index(source, vectors=False)
+        if is_new:
+            project.remove(dataset.source)
+        project.index()
