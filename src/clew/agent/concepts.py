@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
 from clew.agent.analysis import Part
 from clew.retrieval.corpus import Corpus
@@ -41,6 +40,7 @@ class Ingredient:
     text: str
     folded: str
     start: int
+    end: int
     weight: float
     chunks: int
 
@@ -76,21 +76,13 @@ def find_concepts(corpus: Corpus, part: Part) -> list[Concept]:
     """Group a question's content words into names and phrases, leaving out asides."""
     text = part.text
     names = list(_name_spans(part))
-    ingredients = _ingredients(corpus, text)
-    groups, run = [], 0
-    for previous, word in zip([None, *ingredients], ingredients, strict=False):
-        between = text[previous.start + len(previous.text) : word.start] if previous else ","
-        run += between not in ("", " ", "-") or (between == " " and is_unspaced(word.folded))
-        groups.append(next((span for span in names if span[0] <= word.start < span[1]), run))
     concepts = []
-    for group, members in groupby(zip(groups, ingredients, strict=True), key=lambda pair: pair[0]):
-        inside = [word for _, word in members]
-        reach = (inside[0].start, inside[-1].start + len(inside[-1].text))
-        start, end = group if isinstance(group, tuple) else reach
-        if not (_ASIDE_BEFORE.search(text, 0, start) or _ASIDE_AFTER.match(text, end)):
-            concepts.append(Concept(text[start:end], inside, isinstance(group, tuple)))
-        elif not isinstance(group, tuple):
-            concepts.append(Concept(text[start:end], inside, is_name=False))
+    for group in _groups(text, _ingredients(corpus, text), names):
+        name = _name_around(group[0], names)
+        start, end = name or (group[0].start, group[-1].end)
+        is_aside = _ASIDE_BEFORE.search(text, 0, start) or _ASIDE_AFTER.match(text, end)
+        if not (name and is_aside):
+            concepts.append(Concept(text[start:end], group, is_name=name is not None))
     return concepts
 
 
@@ -105,6 +97,25 @@ def focus(question: str, concepts: list[Concept]) -> list[Ingredient]:
     if language_of(question) == "ja":
         return phrases[-1][-2:]
     return phrases[-1][-1:] if _VERB_LAST.match(question) else phrases[0][:2]
+
+
+def _groups(text: str, ingredients: list[Ingredient], names: list[Span]) -> list[list[Ingredient]]:
+    """Group the words of one name, and other words that stand side by side."""
+    groups: list[list[Ingredient]] = []
+    for previous, word in zip([None, *ingredients], ingredients, strict=False):
+        name = _name_around(word, names)
+        joiners = ("", "-") if is_unspaced(word.folded) else ("", "-", " ")
+        if previous is None or name != _name_around(previous, names):
+            groups.append([word])
+        elif name or text[previous.end : word.start] in joiners:
+            groups[-1].append(word)
+        else:
+            groups.append([word])
+    return groups
+
+
+def _name_around(word: Ingredient, names: list[Span]) -> Span | None:
+    return next(((start, end) for start, end in names if start <= word.start < end), None)
 
 
 def _name_spans(part: Part) -> Iterator[Span]:
@@ -152,17 +163,11 @@ def _is_rare(folded: str) -> bool:
 def _ingredients(corpus: Corpus, text: str) -> list[Ingredient]:
     every = wording(text).words
     content = [word for word in every if not _is_grammar(word, text)] or every
-    found = [(word.text, word.folded, word.start) for word in content]
-    counts = corpus.term_counts({term for _, folded, _ in found for term in terms(folded)})
-    chunks = [min((counts[term] for term in terms(folded)), default=0) for _, folded, _ in found]
-    weights = [
-        corpus.idf(max(1, count)) * _specificity(folded)
-        for (_, folded, _), count in zip(found, chunks, strict=True)
-    ]
-    return [
-        Ingredient(*word, weight / sum(weights), count)
-        for word, weight, count in zip(found, weights, chunks, strict=True)
-    ]
+    counts = corpus.term_counts({term for word in content for term in terms(word.folded)})
+    chunks = {w: min((counts[term] for term in terms(w.folded)), default=0) for w in content}
+    weights = {w: corpus.idf(max(1, chunks[w])) * _specificity(w.folded) for w in content}
+    total = sum(weights.values())
+    return [Ingredient(*word, weights[word] / total, chunks[word]) for word in content]
 
 
 def _is_grammar(word: Word, text: str) -> bool:

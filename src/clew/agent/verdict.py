@@ -22,8 +22,9 @@ OUTCOMES = ("answered", "broken_chain", "absent")
 
 SUFFICIENT = 0.55
 # A missing name with this share of the question is what the question is about.
-_CENTRAL = 0.3
+_CENTRAL = 0.2
 _DEFINITION_CONFIDENCE = 0.95
+_RULED_OUT = 0.1
 _MOST_NAMESAKES = 3
 
 
@@ -70,13 +71,12 @@ def judge_thread(
     """Judge whether a thread answers a part, and if not, how it falls short."""
     reading = Reading(corpus, part, thread, ranked)
     quotes = reading.quote(budget)
-    answered, broken, absent = softmax(
-        load_network("verdict", FEATURES)(signals(reading))[0]
-    ).tolist()
+    scores = load_network("verdict", FEATURES)(signals(reading))[0]
+    answered, broken, absent = softmax(scores).tolist()
     lacking = [c for c in reading.concepts if any(w in reading.uncovered for w in c.ingredients)]
     unmet = [concept.text for concept in lacking]
     if missing := decisive_gaps(reading):
-        return Verdict("missing_concept", min(answered, 0.1), ranked, [], missing, unmet)
+        return Verdict("missing_concept", min(answered, _RULED_OUT), ranked, [], missing, unmet)
     if answered >= SUFFICIENT and quotes:
         return Verdict("sufficient", answered, ranked, quotes)
     if broken > absent and quotes:

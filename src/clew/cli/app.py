@@ -1,5 +1,6 @@
 """The `clew` command."""
 
+import io
 import logging
 import sys
 from collections.abc import Callable
@@ -188,6 +189,8 @@ def delete_project(
 
 def main() -> None:
     """Run the command. An error becomes one message and an exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for a terminal that is not UTF-8
     log = logging.getLogger("clew")
     log.setLevel(logging.INFO)
     log.addHandler(Notices())

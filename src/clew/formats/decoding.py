@@ -13,11 +13,16 @@ def decode(data: bytes) -> str:
     try:
         text = data.removeprefix(codecs.BOM_UTF8).decode()
     except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
+        text = None
+    if text is None or _is_binary(text):
         from charset_normalizer import from_bytes
 
         guess = from_bytes(data, cp_isolation=_ENCODINGS).best()
-        if guess is None or "\0" in (text := str(guess)):
+        if guess is None or _is_binary(text := str(guess)):
             raise SourceError("not text in an encoding that Clew knows; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _is_binary(text: str) -> bool:
+    """Tell UTF-16 and binary data, which are full of NULs, from text with a stray one."""
+    return text.count("\0") > max(2, len(text) // 100)

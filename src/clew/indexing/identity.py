@@ -3,6 +3,7 @@
 from clew.indexing.progress import Progress
 from clew.store.protocol import Store
 from clew.store.rows import Assertions, Entity, Passage, Role, content_id
+from clew.text.lexicon import EVERYDAY, commonness
 
 _KEYS_PER_TRANSACTION = 2000
 
@@ -26,7 +27,8 @@ def derive(said: Assertions) -> list[Entity]:
         by_file.setdefault(opening.source.path, []).append(opening)
     if by_file:
         return [_titled(said.key, openings) for openings in by_file.values()]
-    recurs = said.is_name and said.chunks > 1
+    # An ordinary word is capitalised now and then without being a name: "Save", "Free".
+    recurs = said.chunks > 1 and said.certain > (commonness(said.key) >= EVERYDAY)
     if said.best is None or said.is_alias or not (recurs or said.is_linked):
         return []
     chunk = said.best.chunk

@@ -154,14 +154,14 @@ class Assertions(Struct, frozen=True):
     """What all sources together say of one name key.
 
     `titled` holds the opening passage of each document with that title, and `best` is the passage
-    that describes it best.
+    that describes it best. Of the `chunks` that mention it, `certain` are sure that it is a name.
     """
 
     key: str
     titled: list[Passage]
     is_alias: bool
-    is_name: bool
     is_linked: bool
+    certain: int
     chunks: int
     best: Passage | None
 

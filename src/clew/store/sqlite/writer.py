@@ -188,7 +188,7 @@ class SqliteStore(SqliteReader):
             db.column(f"SELECT key FROM namings WHERE key IN {EACH} AND key != of", wanted)
         )
         used = db.rows(
-            f"""SELECT key, max(role = ?2), max(role = ?3), count(*), (
+            f"""SELECT key, max(role = ?3), sum(role = ?2), count(*), (
                     SELECT id FROM mentions best JOIN chunks ON id = chunk
                     WHERE best.key = m.key ORDER BY fit DESC, uid LIMIT 1
                 ) FROM mentions m WHERE key IN {EACH} GROUP BY key""",
@@ -201,10 +201,10 @@ class SqliteStore(SqliteReader):
         uses = {key: rest for key, *rest in used}
         said = []
         for key in keys:
-            is_name, is_linked, chunks, best = uses.get(key, (False, False, 0, None))
+            is_linked, certain, chunks, best = uses.get(key, (False, 0, 0, None))
             titles = [passages[row] for row in openings.get(key, [])]
-            flags = (key in aliases, bool(is_name), bool(is_linked))
-            said.append(Assertions(key, titles, *flags, chunks, passages.get(best)))
+            usage = (key in aliases, bool(is_linked), certain, chunks)
+            said.append(Assertions(key, titles, *usage, passages.get(best)))
         return said
 
     def _delete_entities(self, column: str, values: list[str]) -> None:
