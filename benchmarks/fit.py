@@ -48,7 +48,7 @@ def main() -> None:
     gather = partial(_gather, options.home, sets + thinned)
     searches = gather(choice.searches, questions + list(map(_fitted_on, thinned)))
     examples = _flat(gather(choice.quote_examples, searches))
-    save("quote", train(examples, sentences.FEATURES, outputs=1, hidden=12, epochs=25))
+    save("quote", train(examples, sentences.FEATURES, outputs=1, hidden=24, epochs=25, decay=0.003))
     examples = _flat(gather(choice.verdict_examples, searches))
     save("verdict", train(examples, signals.FEATURES, outputs=len(OUTCOMES), hidden=24, epochs=30))
 

@@ -97,7 +97,7 @@ def verdict_examples(corpus: Corpus, _dataset: Dataset, search: Search) -> Itera
     # Without vectors, evidence in another language would never have been found.
     is_dense = np.isin(signals.FEATURES, signals.DENSE) & (not read.is_translated)
     right = np.array(OUTCOMES) == outcome
-    yield Choice(signals.signals(read), is_dense, right, _weight(search, outcome))
+    yield Choice(signals.as_row(signals.signals(read)), is_dense, right, _weight(search, outcome))
 
 
 def _weight(search: Search, outcome: str) -> float:

@@ -10,6 +10,10 @@ from clew.retrieval.corpus import Corpus
 from clew.retrieval.ranking import Hop, Scored, Thread
 from clew.tools.registry import Findings
 
+_ALREADY_WEIGHED = 0.5
+# Each further try is a further chance to be wrong, so it has a higher bar to clear.
+_SECOND_OPINION = 0.7
+
 
 def assess(corpus: Corpus, ledger: Ledger, call: Call, findings: Findings) -> Verdict | None:
     """Return the verdict that stands after the call."""
@@ -32,20 +36,22 @@ def assess(corpus: Corpus, ledger: Ledger, call: Call, findings: Findings) -> Ve
 
 
 def _continued(first: Verdict, rest: Verdict) -> Verdict:
-    """Join a broken chain to the search that went on from its loose end, if that got further."""
+    """Join a broken chain to the search from its loose end, if that found every missing word."""
     further = [quote for quote in rest.quotes if quote not in first.quotes]
-    if rest.finding != "sufficient" or not further:
+    if rest.finding != "sufficient" or rest.unmet or not further:
         return first
     ranked = [Scored(quote.passage, rest.confidence) for quote in further] + first.ranked
     return Verdict("sufficient", rest.confidence, ranked, first.quotes + further)
 
 
 def _offered(corpus: Corpus, part: Part, standing: Verdict, best: Scored, budget: int) -> Verdict:
-    """Judge another tool's best passage by itself. It takes over only if it is enough."""
+    """Judge another tool's best passage, if it is new. It takes over only if clearly enough."""
     chunk = best.passage.chunk.id
     chance = next((s.score for s in standing.ranked if s.passage.chunk.id == chunk), 0.0)
-    alone = [Scored(best.passage, 1.0)]
-    verdict = judge_thread(corpus, part, Thread([Hop(best.passage)], chance), alone, budget)
-    if verdict.finding != "sufficient":
+    if chance >= _ALREADY_WEIGHED:
         return standing
-    return replace(verdict, ranked=alone + standing.ranked)
+    alone = [Scored(best.passage, chance)]
+    verdict = judge_thread(corpus, part, Thread([Hop(best.passage)], chance), alone, budget)
+    if verdict.finding != "sufficient" or verdict.confidence < _SECOND_OPINION:
+        return standing
+    return replace(verdict, ranked=[Scored(best.passage, 1.0), *standing.ranked])

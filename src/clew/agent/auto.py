@@ -89,7 +89,7 @@ class Auto:
         for concept in verdict.missing[:2]:
             why = f"The passages lack {concept}, so look for it, and for what is like it, by name."
             yield Call("entity_search", {"query": concept, "k": MOST_SEEDS}, why, "inform", number)
-        if verdict.finding != "missing_concept":
+        if verdict.finding in ("insufficient", "empty"):
             why = "The answer may be in other words or another language, so weigh meaning more."
             arguments = {"query": part.text, "mode": "hybrid", "k": MOST_SEEDS}
             yield Call("search", arguments, why, "offer", number)

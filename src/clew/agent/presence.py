@@ -7,7 +7,7 @@ from clew.text.language import language_of
 from clew.text.markup import plain
 from clew.text.names import name_key
 from clew.text.wording import Wording, wording
-from clew.text.words import terms, words
+from clew.text.words import terms
 
 _LOOKS_INTO = 12  # passages
 # Translations and synonyms reach this similarity. Siblings can too, but they share a word.
@@ -53,7 +53,7 @@ def has_other_name(corpus: Corpus, concept: Concept, passages: list[Passage]) ->
         other
         for other in _names_in(passages)
         if not (is_proper and language_of(other) == language)
-        and not any(asked.has_word(word.folded) for word in words(other))
+        and not any(asked.has_word(word.folded) for word in wording(other).words)
     ]
     vector = embedder.query(concept.text)
     return any(

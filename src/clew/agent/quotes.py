@@ -12,8 +12,8 @@ BUDGET = 900  # characters in a whole answer
 # What a sentence of ordinary length must add to the chance of quoting the answer, and the chance
 # at which to stop. One hop, or one clear favourite, should give a short answer.
 _SIMPLE = (0.07, 0.8)
-_IN_DOUBT = (0.012, 0.97)
-_CLEAR = 0.7
+_IN_DOUBT = (0.008, 0.98)
+_CLEAR = 0.9
 _LIKELY_HOP = 0.15
 _ORDINARY_LENGTH = 120
 _MOST_LIST_ITEMS = 8

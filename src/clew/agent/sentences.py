@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from clew.agent.concepts import Concept, Ingredient, focus
-from clew.agent.expectation import Expected, expected, new_names, offers
+from clew.agent.expectation import Expected, expected, nesting, new_names, offers
 from clew.inference.network import Matrix, load_network, softmax
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.links import Kind
@@ -71,6 +71,7 @@ def candidates(
             features = score | by_words | _by_form(passage, index) | _by_place(thread, hop, index)
             sentences.append(Sentence(passage, hop, index, features))
     sentences = [sentence for sentence in sentences if _HAS_CONTENT.match(plain(sentence.text))]
+    sentences = _only_if_complete(sentences) if not nesting(question) else sentences
     best = max((sentence.features["coverage"] for sentence in sentences), default=0)
     for sentence in sentences:
         sentence.features["coverage_of_best"] = sentence.features["coverage"] / (best or 1)
@@ -89,6 +90,15 @@ def chances(sentences: list[Sentence]) -> list[float]:
         return []
     scores = load_network("quote", FEATURES)(feature_rows(sentences))[:, 0]
     return [float(share) for share in softmax(scores)]
+
+
+def _only_if_complete(sentences: list[Sentence]) -> list[Sentence]:
+    """Keep the first hop alone if one of its sentences has every word and the kind of answer."""
+    first = [sentence for sentence in sentences if sentence.hop == 0]
+    is_complete = any(
+        s.features["coverage"] > 0.99 and s.features["offers_expected"] for s in first
+    )
+    return first if is_complete else sentences
 
 
 def _worth_reading(thread: Thread, ranked: list[Scored]) -> list[Passage]:

@@ -44,11 +44,16 @@ _MOST_WORDS_EMBEDDED = 4
 _PARAPHRASED = 0.45
 
 
-def signals(reading: Reading) -> Matrix:
-    """Return one row of `FEATURES`."""
+def signals(reading: Reading) -> dict[str, float]:
+    """Return the value of each of `FEATURES`."""
     groups = (_of_question, _of_thread, _of_words, _of_concepts, _of_meaning)
     found = {name: value for group in groups for name, value in group(reading).items()}
-    return np.array([[found.get(name, 0) for name in FEATURES]], np.float32)
+    return {name: found.get(name, 0) for name in FEATURES}
+
+
+def as_row(values: dict[str, float]) -> Matrix:
+    """Return `signals` as the network takes them."""
+    return np.array([list(values.values())], np.float32)
 
 
 def _of_question(reading: Reading) -> dict[str, float]:

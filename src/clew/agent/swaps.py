@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from clew.text.contrasts import excludes
 from clew.text.lexicon import commonness
 from clew.text.wording import Wording
-from clew.text.words import Word, is_function_word, stem
+from clew.text.words import Word, is_function_word, is_unspaced, stem
 
 Pair = tuple[Word, Word]
 
@@ -71,6 +71,9 @@ def _are_exclusive(asked: Pair, found: Pair, lost: int, evidence: Wording) -> bo
 
 def _is_other_term(asked: Pair, found: Pair, lost: int, evidence: Wording) -> bool:
     """Tell "agentic rag" from a title "Agentic AI", where "agentic" never stands by itself."""
+    if is_unspaced(asked[lost].folded):
+        # With no capitals to show it, the front of a compound may well be a name: 仙台支店.
+        return lost == 0 and len(asked[0].folded) > 1 and asked[0].end == asked[1].start
     kept = _stems(found)[1 - lost]
     together = sum(_stems(pair) == _stems(found) for pair in evidence.pairs())
     is_bound = evidence.stems.count(kept) <= together

@@ -1,13 +1,15 @@
 """Is this enough? Rules say when a named thing is missing; a fitted network weighs the rest."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 from clew.agent.analysis import Part
 from clew.agent.concepts import Concept, find_concepts
+from clew.agent.presence import wording_of
 from clew.agent.quotes import Quote
 from clew.agent.reading import Reading
-from clew.agent.signals import FEATURES, signals
+from clew.agent.signals import FEATURES, as_row, signals
 from clew.inference.network import load_network, softmax
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.entities import called
@@ -25,6 +27,8 @@ SUFFICIENT = 0.55
 _CENTRAL = 0.2
 _DEFINITION_CONFIDENCE = 0.95
 _RULED_OUT = 0.1
+_FEW_WORDS = 0.25
+_FAR_IN_MEANING = 0.28
 _MOST_NAMESAKES = 3
 
 
@@ -70,24 +74,25 @@ def judge_thread(
 ) -> Verdict:
     """Judge whether a thread answers a part, and if not, how it falls short."""
     reading = Reading(corpus, part, thread, ranked)
-    quotes = reading.quote(budget)
-    scores = load_network("verdict", FEATURES)(signals(reading))[0]
-    answered, broken, absent = softmax(scores).tolist()
+    quotes, seen = reading.quote(budget), signals(reading)
+    answered, broken, absent = softmax(load_network("verdict", FEATURES)(as_row(seen))[0]).tolist()
     lacking = [c for c in reading.concepts if any(w in reading.uncovered for w in c.ingredients)]
-    unmet = [concept.text for concept in lacking]
+    judged = partial(Verdict, ranked=ranked, unmet=[concept.text for concept in lacking])
     if missing := decisive_gaps(reading):
-        return Verdict("missing_concept", min(answered, _RULED_OUT), ranked, [], missing, unmet)
-    if answered >= SUFFICIENT and quotes:
-        return Verdict("sufficient", answered, ranked, quotes)
-    if broken > absent and quotes:
-        end = _loose_end(reading, quotes)
-        return Verdict("broken_chain", answered, ranked, quotes, [], unmet, end)
+        return judged("missing_concept", min(answered, _RULED_OUT), missing=missing)
+    if _is_unrelated(seen) or not quotes:
+        answered = min(answered, _RULED_OUT)
+    elif answered >= SUFFICIENT:
+        return judged("sufficient", answered, quotes=quotes)
+    elif broken > absent:
+        found = [quote for quote in quotes if _bears_on(reading, quote)] or quotes[:1]
+        return judged("broken_chain", answered, quotes=found, loose_end=_loose_end(reading, found))
     missing = (
         _heaviest(reading.missing_names)
         or [swap.asked for swap in reading.swaps[:1]]
         or _heaviest(reading.absent_names or lacking)
     )
-    return Verdict("insufficient", answered, ranked, [], missing, unmet)
+    return judged("insufficient", answered, missing=missing)
 
 
 def decisive_gaps(reading: Reading) -> list[str]:
@@ -113,6 +118,17 @@ def _may_be_reworded(name: Concept, reading: Reading) -> bool:
     keys.update(key for passage in reading.passages for key in passage.title_keys[:1])
     has_rival = any(own & (parts := set(key.split())) and parts - own for key in keys)
     return not has_rival and not any(word in reading.uncovered for word in name.ingredients)
+
+
+def _is_unrelated(seen: dict[str, float]) -> bool:
+    """Tell whether the evidence has neither the question's words nor anything like its meaning."""
+    nearness = (seen["dense"] + seen["sentence_dense"]) / 2
+    return seen["coverage"] < _FEW_WORDS and nearness < _FAR_IN_MEANING
+
+
+def _bears_on(reading: Reading, quote: Quote) -> bool:
+    said = wording_of([quote.passage])
+    return quote.passage in reading.passages and any(said.has_word(w.folded) for w in reading.asked)
 
 
 def _loose_end(reading: Reading, quotes: list[Quote]) -> str | None:
