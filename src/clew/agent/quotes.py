@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field
 
 from clew.agent.sentences import Sentence
+from clew.retrieval.links import Kind
+from clew.retrieval.ranking import Thread
 from clew.store.rows import Passage
 from clew.text.sentences import Span
 
@@ -61,6 +63,18 @@ def choose(sentences: list[Sentence], odds: list[float], hops: int, budget: int)
                 chosen |= addition
                 break
     return _joined(sentences, chosen)
+
+
+def in_reading_order(quotes: list[Quote], thread: Thread) -> list[Quote]:
+    """Put a mention before the passage that it leads to, and a document's quotes as they stand."""
+    first, last = thread.hops[0], thread.hops[-1]
+    if len(thread.hops) == 1:
+        own = [quote for quote in quotes if quote.passage.document == first.passage.document]
+        own.sort(key=lambda quote: quote.passage.lines(quote.span))
+        return own + [quote for quote in quotes if quote not in own]
+    if len(thread.hops) == 2 and last.bridge and last.bridge.kind == Kind.BACKWARD:
+        return sorted(quotes, key=lambda quote: quote.passage != last.passage)
+    return quotes
 
 
 def _matters(hop: int, sentences: list[Sentence], odds: list[float]) -> bool:

@@ -40,7 +40,8 @@ class Reading:
 
     def quote(self, budget: int = quotes.BUDGET) -> list[quotes.Quote]:
         """Return the sentences that answer, within a budget of characters."""
-        return quotes.choose(self.sentences, self.odds, len(self.passages), budget)
+        chosen = quotes.choose(self.sentences, self.odds, len(self.passages), budget)
+        return quotes.in_reading_order(chosen, self.thread)
 
     @cached_property
     def uncovered(self) -> list[Ingredient]:

@@ -18,7 +18,7 @@ def answer(result: Answer) -> None:
     say = messages_in(language_of(result.question))
     heading = getattr(say, result.status)
     if result.status == "answered":
-        heading += f" ({result.confidence:.0%})"
+        heading += f" ({min(result.confidence, 0.99):.0%})"
     show(heading, colour=_COLOURS[result.status], bold=True)
     show(result.answer)
     if result.citations:

@@ -13,14 +13,19 @@ def decode(data: bytes) -> str:
     try:
         text = data.removeprefix(codecs.BOM_UTF8).decode()
     except UnicodeDecodeError:
-        text = None
-    if text is None or _is_binary(text):
-        from charset_normalizer import from_bytes
-
-        guess = from_bytes(data, cp_isolation=_ENCODINGS).best()
-        if guess is None or _is_binary(text := str(guess)):
-            raise SourceError("not text in an encoding that Clew knows; save it as UTF-8")
+        text = _guessed(data)
+    if _is_binary(text):
+        text = _guessed(data)
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _guessed(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    guess = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    if guess is None or _is_binary(str(guess)):
+        raise SourceError("not text in an encoding that Clew knows; save it as UTF-8")
+    return str(guess)
 
 
 def _is_binary(text: str) -> bool:
