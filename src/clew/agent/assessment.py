@@ -28,11 +28,20 @@ def assess(corpus: Corpus, ledger: Ledger, call: Call, findings: Findings) -> Ve
     thread = findings.thread or Thread([Hop(findings.passages[0].passage)])
     if call.purpose == "answer" or standing is None:
         return judge_thread(corpus, part, thread, findings.passages, budget)
+    if call.purpose == "widen":
+        return _widened(standing, judge_thread(corpus, part, thread, findings.passages, budget))
     if call.purpose == "follow":
         room = budget - sum(len(quote.text) for quote in standing.quotes)
         rest = judge_thread(corpus, Part(call.arguments["query"]), thread, findings.passages, room)
         return _continued(standing, rest)
     return _offered(corpus, part, standing, findings.passages[0], budget)
+
+
+def _widened(narrow: Verdict, wide: Verdict) -> Verdict:
+    """Take the wider search's ranking, but not a verdict that only just turned."""
+    if wide.finding == "sufficient" and wide.confidence < _SECOND_OPINION:
+        return replace(narrow, ranked=wide.ranked)
+    return wide
 
 
 def _continued(first: Verdict, rest: Verdict) -> Verdict:

@@ -81,7 +81,7 @@ class Auto:
         verdict = ledger.verdicts[number]
         if verdict.finding in ("broken_chain", "insufficient"):
             why = "That was not enough, so follow more first hops."
-            yield Call("chain_search", chain(part.text, MOST_SEEDS), why, "answer", number)
+            yield Call("chain_search", chain(part.text, MOST_SEEDS), why, "widen", number)
         if verdict.loose_end and verdict.unmet:
             rest = " ".join([verdict.loose_end, *verdict.unmet])
             why = f"The chain stops at {verdict.loose_end}, so go on from there."

@@ -10,7 +10,7 @@ from clew.retrieval.ranking import Scored, documents_first
 from clew.tools.registry import Findings
 
 # What a call's findings are to be judged as. Those that only `inform` change no verdict.
-Purpose = Literal["define", "answer", "follow", "offer", "inform"]
+Purpose = Literal["define", "answer", "widen", "follow", "offer", "inform"]
 
 
 @dataclass(frozen=True, slots=True)
