@@ -121,9 +121,10 @@ def _questions(text: str) -> list[Part]:
 
 def _sides(corpus: Corpus, text: str) -> list[Part]:
     """Ask a comparison once for each side, with the other side left out."""
-    names = _name_spans(corpus, text)
+    joints = [*_VERSUS.finditer(text), *reversed(list(_PAIRING.finditer(text)))]
+    names = _name_spans(corpus, text) if joints else []
     is_explicit = _COMPARES.search(text) is not None
-    for joint in [*_VERSUS.finditer(text), *reversed(list(_PAIRING.finditer(text)))]:
+    for joint in joints:
         if any(start <= joint.start() and joint.end() <= end for start, end in names):
             continue
         is_choice = joint[0].strip(", ").lower() == "or" and _CHOOSES.search(text)
@@ -151,11 +152,11 @@ def _side_start(text: str, end: int, names: list[Span]) -> int | None:
     gap = len(text[:end].rstrip("\"'”」) "))
     if starts := [start for start, stop in names if gap <= stop <= end]:
         return min(starts)
-    start = None
-    for word in reversed(words(_PUNCTUATION.split(text[:end])[-1])):
+    start, clause = None, _PUNCTUATION.split(text[:end])[-1]
+    for word in reversed(words(clause)):
         if is_function_word(word.folded) or _COMPARES.fullmatch(word.text):
             break
-        start = word.start + end - len(_PUNCTUATION.split(text[:end])[-1])
+        start = word.start + end - len(clause)
     return start
 
 
@@ -176,7 +177,7 @@ def _side_end(text: str, start: int, names: list[Span]) -> int | None:
 def _name_spans(corpus: Corpus, text: str) -> list[Span]:
     spans = [title.span for title in Query(corpus, text).titles if title.is_cased]
     return spans + [
-        (name.start, name.start + len(name.surface))
+        (name.start, name.end)
         for name in find_names(text)
         if name.certain and not _COMPARES.match(name.surface) and terms(name.surface)
     ]

@@ -7,7 +7,7 @@ from clew.agent.analysis import Part
 from clew.agent.ledger import Call, Ledger
 from clew.agent.verdict import Verdict, judge_definition, judge_nothing, judge_thread
 from clew.retrieval.corpus import Corpus
-from clew.retrieval.ranking import Hop, Scored, Thread
+from clew.retrieval.ranking import Hop, Scored, Thread, score_of
 from clew.tools.registry import Findings
 
 _ALREADY_WEIGHED = 0.5
@@ -55,8 +55,7 @@ def _continued(first: Verdict, rest: Verdict) -> Verdict:
 
 def _offered(corpus: Corpus, part: Part, standing: Verdict, best: Scored, budget: int) -> Verdict:
     """Judge another tool's best passage, if it is new. It takes over only if clearly enough."""
-    chunk = best.passage.chunk.id
-    chance = next((s.score for s in standing.ranked if s.passage.chunk.id == chunk), 0.0)
+    chance = score_of(best.passage, standing.ranked)
     if chance >= _ALREADY_WEIGHED:
         return standing
     alone = [Scored(best.passage, chance)]

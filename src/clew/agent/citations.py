@@ -1,6 +1,7 @@
 """Turns quotes into citations, and checks each against the evidence."""
 
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from clew.agent.quotes import Quote
@@ -12,6 +13,7 @@ from clew.store.rows import SourceFile
 def cite(project: str, quotes: Iterable[Quote], evidence: list[Scored]) -> dict[Quote, Citation]:
     """Cite the quotes in order. One that is not verbatim in the evidence is dropped."""
     texts = {scored.passage.chunk.id: scored.passage.chunk.text for scored in evidence}
+    has_changed = cache(_has_changed)  # it may have to read a large file whole
     citations: dict[Quote, Citation] = {}
     for quote in quotes:
         passage = quote.passage
@@ -24,7 +26,7 @@ def cite(project: str, quotes: Iterable[Quote], evidence: list[Scored]) -> dict[
                 path=passage.source.path,
                 record=passage.record,
                 lines=passage.lines(quote.span),
-                stale=_has_changed(passage.source),
+                stale=has_changed(passage.source),
             )
     return citations
 

@@ -105,9 +105,11 @@ def _groups(text: str, ingredients: list[Ingredient], names: list[Span]) -> list
     for previous, word in zip([None, *ingredients], ingredients, strict=False):
         name = _name_around(word, names)
         joiners = ("", "-") if is_unspaced(word.folded) else ("", "-", " ")
-        if previous is None or name != _name_around(previous, names):
-            groups.append([word])
-        elif name or text[previous.end : word.start] in joiners:
+        if (
+            previous
+            and name == _name_around(previous, names)
+            and (name or text[previous.end : word.start] in joiners)
+        ):
             groups[-1].append(word)
         else:
             groups.append([word])
@@ -134,7 +136,7 @@ def _name_spans(part: Part) -> Iterator[Span]:
             0 < other.start < len(name.surface) for other in names
         )
         if (name.certain or name.start) and not is_verb_and_name:
-            yield name.start, name.start + len(name.surface)
+            yield name.start, name.end
     for word in parts:
         if _is_jargon(word):
             yield word.start, word.end

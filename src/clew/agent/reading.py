@@ -4,7 +4,7 @@ from functools import cached_property
 
 from clew.agent import quotes, sentences
 from clew.agent.analysis import Part
-from clew.agent.concepts import Concept, Ingredient, find_concepts
+from clew.agent.concepts import Concept, Ingredient, find_concepts, focus
 from clew.agent.presence import has_other_name, is_in_project, wording_of
 from clew.agent.swaps import Swap, find_swaps
 from clew.retrieval.corpus import Corpus
@@ -25,6 +25,7 @@ class Reading:
         self.language = language_of(part.text)
         self.concepts = find_concepts(corpus, part)
         self.asked = [word for concept in self.concepts for word in concept.ingredients]
+        self.focus = focus(part.text, self.concepts)
         self.wording = wording_of(self.passages)
         self.sentences = sentences.candidates(corpus, part.text, self.concepts, thread, ranked)
 
@@ -38,7 +39,12 @@ class Reading:
         """The chance that each of `sentences` holds the answer."""
         return sentences.chances(self.sentences)
 
-    def quote(self, budget: int = quotes.BUDGET) -> list[quotes.Quote]:
+    @cached_property
+    def full_quotes(self) -> list[quotes.Quote]:
+        """What would be quoted if this part had the whole answer's budget."""
+        return self.quote(quotes.BUDGET)
+
+    def quote(self, budget: int) -> list[quotes.Quote]:
         """Return the sentences that answer, within a budget of characters."""
         chosen = quotes.choose(self.sentences, self.odds, len(self.passages), budget)
         return quotes.in_reading_order(chosen, self.thread)

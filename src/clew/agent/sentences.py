@@ -12,7 +12,7 @@ from clew.agent.expectation import Expected, expected, nesting, new_names, offer
 from clew.inference.network import Matrix, load_network, softmax
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.links import Kind
-from clew.retrieval.ranking import Scored, Thread
+from clew.retrieval.ranking import Scored, Thread, score_of
 from clew.store.rows import Passage
 from clew.text.language import language_of
 from clew.text.markup import plain
@@ -61,12 +61,11 @@ def candidates(
 ) -> list[Sentence]:
     """Describe each sentence of the thread's passages, and of the next best."""
     asked = _Asked(question, concepts)
-    scores = {scored.passage.chunk.id: scored.score for scored in ranked}
     held = [asked.held_by(f"{h.passage.chunk.context} {h.passage.chunk.text}") for h in thread.hops]
     sentences = []
     for hop, passage in enumerate(_worth_reading(thread, ranked)):
         elsewhere = np.max([np.zeros_like(held[0]), *held[:hop], *held[hop + 1 :]], axis=0)
-        score = {"passage_score": math.log(scores.get(passage.chunk.id, 0) + 0.01)}
+        score = {"passage_score": math.log(score_of(passage, ranked) + 0.01)}
         for index, by_words in enumerate(asked.describe(passage, elsewhere)):
             features = score | by_words | _by_form(passage, index) | _by_place(thread, hop, index)
             sentences.append(Sentence(passage, hop, index, features))

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from clew.agent.concepts import Concept, Ingredient, focus
+from clew.agent.concepts import Concept, Ingredient
 from clew.agent.expectation import expected, has_relative_clause, is_personal, is_yes_or_no, nesting
 from clew.agent.reading import Reading
 from clew.agent.swaps import Swap
 from clew.inference.network import Matrix
+from clew.retrieval.ranking import score_of
 from clew.text.lexicon import EVERYDAY, commonness
 from clew.text.markup import plain
 from clew.text.wording import wording
@@ -78,7 +79,7 @@ def _of_question(reading: Reading) -> dict[str, float]:
 def _dangling(reading: Reading) -> float:
     """Return how much it looks as if only the described middle step has been found."""
     text = reading.part.text
-    lacking = _mean([word in reading.uncovered for word in focus(text, reading.concepts)])
+    lacking = _mean([word in reading.uncovered for word in reading.focus])
     described = 1 if has_relative_clause(text) else min(1, nesting(text)) / 2
     return lacking * described * (len(reading.passages) == 1)
 
@@ -92,12 +93,11 @@ def _of_thread(reading: Reading) -> dict[str, float]:
         if pair[1].hop < len(hops)
     ]
     best = max(inside, key=lambda pair: pair[0])[1].features if inside else {}
-    scores = (s.score for s in reading.ranked if s.passage.chunk.id == last.passage.chunk.id)
     return {
         "is_single": len(hops) == 1,
         "is_long_chain": len(hops) > 2,
         "probability": reading.thread.probability,
-        "last_hop_score": next(scores, 0),
+        "last_hop_score": score_of(last.passage, reading.ranked),
         "weakest_link": min((h.bridge.strength if h.bridge else 0 for h in hops[1:]), default=0),
         "forward_link": max(hop.features.get("forward_strength", 0) for hop in hops),
         "last_gain": last.features.get("coverage_gain", 0),
@@ -114,8 +114,8 @@ def _of_thread(reading: Reading) -> dict[str, float]:
 
 
 def _of_words(reading: Reading) -> dict[str, float]:
-    uncovered, wanted = reading.uncovered, focus(reading.part.text, reading.concepts)
-    quoted = wording(" ".join(f"{q.passage.chunk.context} {q.text}" for q in reading.quote()))
+    uncovered, wanted = reading.uncovered, reading.focus
+    quoted = wording(" ".join(f"{q.passage.chunk.context} {q.text}" for q in reading.full_quotes))
     heaviest = max((word.weight for word in reading.asked), default=1)
     unknown = [word for word in uncovered if not word.chunks]
     rarity = (min(2, EVERYDAY - commonness(word.folded)) / 2 for word in unknown)
@@ -159,7 +159,7 @@ def _of_concepts(reading: Reading) -> dict[str, float]:
 
 
 def _of_meaning(reading: Reading) -> dict[str, float]:
-    similarity, quotes = reading.corpus.similarity, reading.quote()
+    similarity, quotes = reading.corpus.similarity, reading.full_quotes
     embedder = reading.corpus.embedder_for(reading.language)
     if embedder is None or not quotes or not all(p.vector for p in reading.passages):
         return {}
@@ -172,7 +172,6 @@ def _of_meaning(reading: Reading) -> dict[str, float]:
     doubts = {w: _doubt(float(similarity(said @ embedder.query(w.text)).max())) for w in heaviest}
     weighed = [word.weight * doubt for word, doubt in doubts.items()]
     in_sentence = max(s.features.get("dense", 0) for s in reading.sentences)
-    wanted = focus(reading.part.text, reading.concepts)
     return {
         "has_vector": 1,
         "dense": max(dense),
@@ -183,7 +182,7 @@ def _of_meaning(reading: Reading) -> dict[str, float]:
         "far_in_meaning": _doubt(max(in_sentence, *dense)),
         "unexplained": sum(weighed),
         "worst_unexplained": math.sqrt(max(weighed, default=0)),
-        "focus_unexplained": _mean([doubts.get(word, 0) for word in wanted]),
+        "focus_unexplained": _mean([doubts.get(word, 0) for word in reading.focus]),
     }
 
 

@@ -106,7 +106,7 @@ def _mentions(text: str, sentences: list[Span], headings: list[str]) -> Iterator
             found.append((section, name_key(section), Role.DOUBTFUL, 0))
         for name in find_names(sentence):
             opens = name.start <= len("The ")
-            defines = opens and _DEFINES.match(sentence, name.start + len(name.surface))
+            defines = opens and _DEFINES.match(sentence, name.end)
             role = Role.NAME if name.certain or defines else Role.DOUBTFUL
             found.append((name.surface, name.key, role, fit + 2 * opens + 3 * bool(defines)))
         if index == 0:

@@ -32,9 +32,10 @@ def survey(store: Store, paths: Sequence[Path]) -> Survey:
     # A file that no reader takes is tried, and so reported, but never becomes a root.
     strangers = [path for path in paths if path.is_file() and not is_supported(path)]
     usable = [str(path) for path in paths if path.exists() and path not in strangers]
-    if new := [path for path in usable if not store.roots().get(path)]:
-        store.set_roots(dict.fromkeys(new, True))
     rules = store.roots()
+    if new := {path: True for path in usable if not rules.get(path)}:
+        store.set_roots(new)
+        rules = store.roots()
     known = [Path(path) for path, included in rules.items() if included]
     chosen = [root for root in known if not paths or _is_under(root, paths)]
     found = Survey([*paths, *chosen], strangers)
@@ -55,16 +56,16 @@ def survey(store: Store, paths: Sequence[Path]) -> Survey:
     return found
 
 
-def is_known(store: Store, path: Path) -> bool:
-    """Tell whether a path is a root or holds something indexed."""
-    return any(Path(known).is_relative_to(path) for known in (*store.roots(), *store.files()))
+def unknown(store: Store, paths: Sequence[Path]) -> list[Path]:
+    """Return the paths that neither are a root nor hold anything indexed."""
+    known = [Path(path) for path in (*store.roots(), *store.files())] if paths else []
+    return [path for path in paths if not any(inner.is_relative_to(path) for inner in known)]
 
 
 def forget(store: Store, paths: Sequence[Path]) -> int:
     """Drop all that lies under the paths, keep it from coming back, and count its documents."""
-    for path in paths:
-        if not is_known(store, path):
-            raise SourceError(f"{path} is not in the project. `clew status` lists what is.")
+    if strangers := unknown(store, paths):
+        raise SourceError(f"{strangers[0]} is not in the project. `clew status` lists what is.")
     rules, files = store.roots(), store.files()
     changes: dict[str, bool | None] = {r: None for r in rules if _is_under(Path(r), paths)}
     remaining = [Path(r) for r, included in rules.items() if included and r not in changes]

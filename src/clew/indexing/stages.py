@@ -7,7 +7,7 @@ from pathlib import Path
 from clew.errors import SourceError, UsageError
 from clew.indexing.identity import refresh_entities
 from clew.indexing.progress import Progress, silent
-from clew.indexing.roots import forget, is_known, survey
+from clew.indexing.roots import forget, survey, unknown
 from clew.indexing.sync import sync
 from clew.indexing.vectors import check_model_change, embed, model_name
 from clew.records import IndexReport
@@ -38,7 +38,7 @@ def check_exist(paths: Iterable[Path]) -> None:
 def index(store: Store, request: Request, progress: Progress | None) -> IndexReport:
     """Sync words and mentions, derive entities, then embed."""
     progress = progress or silent
-    check_exist(path for path in request.paths if not (path.exists() or is_known(store, path)))
+    check_exist(unknown(store, [path for path in request.paths if not path.exists()]))
     model = model_name(request.model) if request.model else None
     if model and not request.reembed:
         check_model_change(store, model)

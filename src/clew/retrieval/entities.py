@@ -8,8 +8,8 @@ import numpy as np
 from clew.records import EntityDetails, Relation, SearchMode, Source
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.query import Query
-from clew.retrieval.ranking import DENSE_SHARE, vector_for
-from clew.store.rows import Entity, Passage, Role
+from clew.retrieval.ranking import dense_share, vector_for
+from clew.store.rows import Entity, Naming, Passage, Role
 from clew.text.names import name_key, phrases
 from clew.text.words import index_terms
 
@@ -32,7 +32,7 @@ def rank_entities(query: Query, mode: SearchMode, limit: int) -> list[tuple[Enti
     corpus, vector = query.corpus, vector_for(query, mode)
     wanted = max(_FEWEST_CANDIDATES, limit)
     scores: dict[Entity, float] = defaultdict(float)
-    share = 0 if vector is None else 1 if mode == "vector" else DENSE_SHARE
+    share = 0 if vector is None else dense_share(mode)
     if vector is not None:
         for entity, cosine in corpus.store.nearest_entities(vector, wanted):
             scores[entity] += share * max(0, float(corpus.similarity(np.array([cosine]))[0]))
@@ -51,7 +51,7 @@ def details(corpus: Corpus, entity: Entity) -> EntityDetails:
     aliases = [
         naming
         for path, naming in store.namings([entity.key])
-        if naming.of == entity.key and (naming.kind == "abbreviation" or path == entity.home)
+        if naming.of == entity.key and _applies_to(entity, path, naming)
     ]
     keys = {entity.key, *(naming.key for naming in aliases)}
     own = store.passages([entity.chunk])
@@ -64,6 +64,11 @@ def details(corpus: Corpus, entity: Entity) -> EntityDetails:
         sources=list(sources)[:_MOST_SOURCES],
         relations=_relations(corpus, entity, keys, mentioning),
     )
+
+
+def _applies_to(entity: Entity, path: str, naming: Naming) -> bool:
+    """Tell whether a naming is this namesake's: an alias holds only for the file that gives it."""
+    return naming.kind == "abbreviation" or path == entity.home
 
 
 def _word_match(query: Query, entity: Entity) -> float:
@@ -83,7 +88,7 @@ def _resolve(corpus: Corpus, keys: set[str]) -> dict[str, list[Entity]]:
     meant = {key: by_key[key] for key in sorted(keys) if by_key[key]}
     for path, naming in namings:
         for entity in by_key[naming.of] if not by_key[naming.key] else ():
-            is_its_alias = naming.kind == "abbreviation" or path == entity.home
+            is_its_alias = _applies_to(entity, path, naming)
             if is_its_alias and entity not in meant.setdefault(naming.key, []):
                 meant[naming.key].append(entity)
     return meant

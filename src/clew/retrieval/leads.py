@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from clew.retrieval.corpus import Corpus
+from clew.retrieval.pool import FIRST_SENTENCE_ROW
 from clew.store.rows import NameUse, Passage, Role
 from clew.text.lexicon import EVERYDAY, commonness
 from clew.text.markup import plain
@@ -55,7 +56,7 @@ def find_leads(corpus: Corpus, passages: list[Passage]) -> list[list[Lead]]:
     counts = corpus.term_counts({parts[0] for parts in phrase_of.values() if len(parts) == 1})
     found = []
     for passage, names in zip(passages, chosen, strict=True):
-        rows = passage.chunk.terms.split("\n")[2:]
+        rows = passage.chunk.terms.split("\n")[FIRST_SENTENCE_ROW:]
         leads = []
         for key, (surface, sentence, role) in names.items():
             use, parts = uses.get(key, _UNUSED), terms(surface)

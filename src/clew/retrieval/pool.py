@@ -53,11 +53,6 @@ class Pool:
         if lines:
             self._count_terms(lines)
 
-    def saturate(self, counts: Matrix, lengths: NDArray[np.floating]) -> Matrix:
-        """Return BM25's term frequency part, from 0 to 1, given lengths relative to the mean."""
-        norm = _K1 * (1 - _B + _B * lengths.astype(np.float32))
-        return (counts / (counts + norm[:, None])).astype(np.float32)
-
     def relative_lengths(self) -> NDArray[np.floating]:
         """Return each passage's length over the project's mean."""
         extent = self.query.corpus.extent
@@ -105,7 +100,8 @@ class Pool:
         rows = counts.reshape(len(lines), width).astype(np.float32)
         self.row_counts = np.concatenate([self.row_counts, rows])
         self.counts = np.add.reduceat(self.row_counts, self.first_row)
-        self.bm25 = self.saturate(self.counts, self.relative_lengths())
+        norm = _K1 * (1 - _B + _B * self.relative_lengths().astype(np.float32))
+        self.bm25 = (self.counts / (self.counts + norm[:, None])).astype(np.float32)
         offset = len(self._text)
         for line in lines:
             self._row_starts.append(offset)

@@ -48,8 +48,9 @@ def check_query(text: str) -> str:
     if not terms(text):
         raise UsageError("The query has no word or number in it. Say what to look for.")
     text = normalise(text)
-    first = words(text)[:1]
-    return text if len(text) <= _MOST_CHARACTERS else text[first[0].start :][:_MOST_CHARACTERS]
+    if len(text) <= _MOST_CHARACTERS:
+        return text
+    return text[words(text)[0].start :][:_MOST_CHARACTERS]
 
 
 class Query:

@@ -16,7 +16,7 @@ from clew.store.rows import Passage
 
 _FEWEST_CANDIDATES = 50
 # The vector's share of a hybrid score. Adding scores keeps the gaps that fusing ranks loses.
-DENSE_SHARE = 0.5
+_HYBRID_SHARE = 0.5
 _USABLE_BRIDGE = 0.15
 # A last hop that few of the other chains share is a guess, and explains nothing.
 _LIKELY_HOP = 0.2
@@ -70,7 +70,7 @@ def rank(query: Query, mode: SearchMode, breadth: int) -> Ranking:
     scores = pool.bm25 @ query.weights
     if vector is not None and pool:
         dense = np.clip(query.corpus.similarity(pool.vectors(len(vector)) @ vector), 0, 1)
-        share = 1 if mode == "vector" else DENSE_SHARE
+        share = dense_share(mode)
         # While embedding is under way, a passage that still waits is judged by its words alone.
         is_embedded = [passage.vector is not None for passage in pool.passages]
         scores = np.where(is_embedded, (1 - share) * scores + share * dense, scores)
@@ -90,6 +90,16 @@ def vector_for(query: Query, mode: SearchMode) -> Vector | None:
             )
         raise ModelError("This project has no usable vectors. Run `clew index`, or change --mode.")
     return query.vector
+
+
+def dense_share(mode: SearchMode) -> float:
+    """Return the vector's share of a score, in a mode that has a vector."""
+    return 1 if mode == "vector" else _HYBRID_SHARE
+
+
+def score_of(passage: Passage, ranked: list[Scored]) -> float:
+    """Return a passage's score in a ranking, or 0 if it is not there."""
+    return next((s.score for s in ranked if s.passage.chunk.id == passage.chunk.id), 0.0)
 
 
 def documents_first(ranked: list[Scored]) -> list[Scored]:

@@ -52,6 +52,11 @@ class Name(NamedTuple):
     start: int
     certain: bool
 
+    @property
+    def end(self) -> int:
+        """The offset just past it."""
+        return self.start + len(self.surface)
+
 
 def name_key(surface: str) -> str:
     """Return the key shared by all spellings of a name.
