@@ -21,5 +21,9 @@ class StoreError(ClewError):
     """The project's file cannot be opened, read or written."""
 
 
+class QueryError(ClewError):
+    """A Cypher query was refused or is wrong, or it ran out of time or memory."""
+
+
 class ModelError(ClewError):
     """An embedding model cannot be loaded, or is not the one that the project uses."""

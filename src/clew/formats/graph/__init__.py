@@ -1,0 +1,1 @@
+"""What does this file say of entities and the edges between them?"""

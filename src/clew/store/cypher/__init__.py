@@ -1,0 +1,1 @@
+"""Read-only Cypher, on a disposable snapshot of the graph."""

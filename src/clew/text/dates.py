@@ -1,0 +1,47 @@
+"""Days, as people and programs write them."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, date, datetime
+
+from clew.text.words import normalise
+
+_YEAR_FIRST = re.compile(
+    r"(\d{4})(?:[-/.年] ?(\d\d?)(?:[-/.月] ?(\d\d?))?)?[年月日]?(?:[T ]\d\d?:\d\d.*)?"
+    r"|(\d{4})(\d\d)(\d\d)"
+)
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(?: \d\d?:\d\d.*)?")
+_EPOCH = re.compile(r"(\d{10})(?:\d{3}|\.\d+)?")
+_WORDED = [
+    form.format(month)
+    for month in ("%B", "%b")
+    for form in ("%d {} %Y", "{} %d %Y", "{} %Y", "%d-{}-%Y")
+]
+
+
+def parse_day(written: object) -> str:
+    """Return YYYY-MM-DD. A year or a month stands for its first day.
+
+    Raises `ValueError`, with the remedy, for anything else and for 01/02/2024, which is two days.
+    """
+    text = normalise(str(written)).strip()
+    with suppress(ValueError):
+        if match := _YEAR_FIRST.fullmatch(text):
+            year, month, day = [*map(int, filter(None, match.groups())), 1, 1][:3]
+            return date(year, month, day).isoformat()
+        if match := _EPOCH.fullmatch(text):
+            return datetime.fromtimestamp(int(match[1]), UTC).date().isoformat()
+        if match := _YEAR_LAST.fullmatch(text):
+            month, day = sorted((int(match[1]), int(match[3])))
+            if day > 12 or day == month:
+                return date(int(match[4]), month, day).isoformat()
+    for form in _WORDED:
+        with suppress(ValueError):
+            return datetime.strptime(text.replace(",", ""), form).date().isoformat()
+    fault = "could be day or month first" if _YEAR_LAST.fullmatch(text) else "is not a date"
+    raise ValueError(f"{text!r} {fault}; write it as YYYY-MM-DD")
+
+
+def today() -> str:
+    """Return the local day as YYYY-MM-DD."""
+    return date.today().isoformat()
