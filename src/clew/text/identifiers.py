@@ -14,23 +14,31 @@ _PREFIXES = {
     "NCIT": ("ncit", "nci"),
     "Reactome": ("reactome",),
     "NCBITaxon": ("ncbitaxon", "taxon"),
+    "Cellosaurus": ("cellosaurus",),
+    "WikiPathways": ("wikipathways",),
+    "FlyBase": ("flybase", "fb"),
+    "WormBase": ("wormbase", "wb"),
     **{prefix: (prefix.lower(),) for prefix in ("DOID", "MONDO", "GO", "EFO", "HP", "CHEBI")},
+    **{prefix: (prefix.lower(),) for prefix in ("MGI", "RGD", "ZFIN", "SGD", "dbSNP", "KEGG")},
 }
 _CANONICAL = {spelling: prefix for prefix, spellings in _PREFIXES.items() for spelling in spellings}
 _BARE = {
     "UMLS": re.compile(r"C\d{7}"),
     "MESH": re.compile(r"[CD]\d{6}|[CD]\d{9}"),
-    "Ensembl": re.compile(r"ENS[A-Z]*G\d{11}"),
+    "Ensembl": re.compile(r"ENS[A-Z]*[GP]\d{11}"),
+    "dbSNP": re.compile(r"rs\d+"),
+    "Cellosaurus": re.compile(r"CVCL_[A-Z\d]{4}"),
     "Reactome": re.compile(r"R-[A-Z]{3}-\d+"),
     "UniProtKB": re.compile(r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"),
 }
 _PREFIXED = re.compile(r"([A-Za-z][\w./-]*):(?:\1:)?(\S+)")
 _UNDERSCORED = re.compile(r"(?:https?://\S+/)?(DOID|MONDO|GO|EFO|HP|CHEBI|Orphanet)_(\d+)")
+_RESOLVED = re.compile(r"https?://identifiers\.org/(\w+)[/:](?:(?i:\1):)?(\S+)")
 
 
 def prefixed_id(text: str) -> str | None:
     """Return "prefix:local" with its prefix in the standard spelling, if the text is such an id."""
-    match = _UNDERSCORED.fullmatch(text) or _PREFIXED.fullmatch(text)
+    match = _UNDERSCORED.fullmatch(text) or _RESOLVED.fullmatch(text) or _PREFIXED.fullmatch(text)
     return f"{_CANONICAL.get(match[1].lower(), match[1])}:{match[2]}" if match else None
 
 
@@ -38,6 +46,11 @@ def external_id(text: str) -> str | None:
     """Return `prefixed_id`, or else the id whose form gives its database away."""
     bare = (f"{prefix}:{text}" for prefix, form in _BARE.items() if form.fullmatch(text))
     return prefixed_id(text) or next(bare, None)
+
+
+def id_in(prefix: str, text: str) -> str | None:
+    """Return `external_id`, taking a bare number to be from the database with this prefix."""
+    return f"{prefix}:{text}" if text.isascii() and text.isdigit() else external_id(text)
 
 
 def namespace(identifier: str) -> str:
