@@ -113,7 +113,8 @@ class Fields:
         """Return a field as an ISO timestamp in UTC. What is not a time is disowned."""
         if field in self.keys:
             with suppress(ValueError, OverflowError):
-                return _moment(str(self.get(field)).strip()).isoformat(timespec="seconds")
+                moment = _moment(str(self.get(field)).strip())
+                return moment.isoformat(timespec="seconds").replace("+00:00", "Z")
         self.disown(field)
         return None
 

@@ -1,7 +1,8 @@
 """The MCP memory server's file: JSON Lines of entities and relations."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from clew.errors import SourceError
@@ -16,6 +17,7 @@ from clew.formats.graph.document import (
     parse_entity,
     parse_relation,
 )
+from clew.formats.graph.json_objects import line_of, load_json
 from clew.formats.graph.statements import Statements
 from clew.formats.jsonl import numbered_lines
 
@@ -26,9 +28,9 @@ def read_memory(text: str) -> Statements:
     """Read a memory file. A bad line is reported and costs only itself."""
     statements = Statements()
     items: list[GraphEntity | GraphRelation] = []
-    for line, source in numbered_lines(text):
+    for line, records in _records_by_line(text):
         try:
-            for record in _records(source):
+            for record in records:
                 if item := _parse(record):
                     items.append(replace(item, line=line))
                 else:
@@ -38,6 +40,13 @@ def read_memory(text: str) -> Statements:
     add_entities(statements, (item for item in items if isinstance(item, GraphEntity)), MEMORY)
     add_relations(statements, (item for item in items if isinstance(item, GraphRelation)), MEMORY)
     return statements
+
+
+def _records_by_line(text: str) -> list[tuple[int, Iterable[object]]]:
+    if text.lstrip().startswith("["):  # the same records, saved as one array
+        with suppress(SourceError):
+            return [(line_of(record) or 1, [record]) for record in load_json(text)]
+    return [(line, _records(source)) for line, source in numbered_lines(text)]
 
 
 def _records(source: str) -> Iterator[object]:
@@ -57,13 +66,9 @@ def _parse(record: object) -> GraphEntity | GraphRelation | None:
     """Tell a record's kind by its "type", or else by its fields."""
     if not isinstance(record, dict):
         raise SourceError(f"not an object; write each line as {ENTITY.example}")
-    kind = record.get("type")
-    if kind == ENTITY.kind:
-        return parse_entity(record)
-    if kind == RELATION.kind:
-        return parse_relation(record)
-    if "relationType" in record or (kind is None and record.keys() & {"from", "to", "target"}):
-        return parse_relation(record)
-    if "entityType" in record or (kind is None and record.keys() & {"name", "observations"}):
-        return parse_entity(record)
+    kind = str(record.get("type") or "").strip().lower()
+    if kind == RELATION.kind or (not kind and record.keys() & {"from", "target", "relationType"}):
+        return parse_relation(record | {"type": RELATION.kind})
+    if kind == ENTITY.kind or (not kind and record.keys() & {"name", "entityType"}):
+        return parse_entity(record | {"type": ENTITY.kind})
     return None
