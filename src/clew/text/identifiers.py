@@ -38,7 +38,9 @@ _RESOLVED = re.compile(r"https?://identifiers\.org/(\w+)[/:](?:(?i:\1):)?(\S+)")
 
 def prefixed_id(text: str) -> str | None:
     """Return "prefix:local" with its prefix in the standard spelling, if the text is such an id."""
-    match = _UNDERSCORED.fullmatch(text) or _RESOLVED.fullmatch(text) or _PREFIXED.fullmatch(text)
+    match = _PREFIXED.fullmatch(text)
+    if not match or match[1] in ("http", "https"):
+        match = _UNDERSCORED.fullmatch(text) or _RESOLVED.fullmatch(text) or match
     return f"{_CANONICAL.get(match[1].lower(), match[1])}:{match[2]}" if match else None
 
 
@@ -50,7 +52,8 @@ def external_id(text: str) -> str | None:
 
 def id_in(prefix: str, text: str) -> str | None:
     """Return `external_id`, taking a bare number to be from the database with this prefix."""
-    return f"{prefix}:{text}" if text.isascii() and text.isdigit() else external_id(text)
+    number = text.removesuffix(".0")  # as a data frame writes a column of ids that has gaps
+    return f"{prefix}:{number}" if number.isascii() and number.isdigit() else external_id(text)
 
 
 def namespace(identifier: str) -> str:

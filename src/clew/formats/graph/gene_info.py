@@ -1,6 +1,6 @@
 """NCBI Gene's gene_info: each gene's symbol, other names and ids."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
 
 from msgspec.structs import replace
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from clew.formats.graph.columns import GENE_INFO
 from clew.formats.graph.statements import PROTEIN, Claim, Statements
 from clew.formats.graph.table import read_table
-from clew.text.identifiers import namespace, prefixed_id
+from clew.text.identifiers import id_in, namespace, prefixed_id
 
 # Each of these gives a gene one id. An Ensembl gene or an OMIM entry may span several of NCBI's.
 _AUTHORITIES = {"HGNC", "MGI", "RGD", "ZFIN", "SGD", "FlyBase", "WormBase", "VGNC", "Xenbase"}
@@ -30,10 +30,10 @@ def read_gene_info(text: str, columns: Mapping[str, str]) -> Statements:
         if symbol == "NEWENTRY":
             statements.leave_out("placeholder gene (NEWENTRY)")
             continue
-        if not number.isdecimal() or symbol in _EMPTY:
+        ref = id_in("NCBIGene", number)
+        if ref is None or symbol in _EMPTY:
             statements.reject(line, "the gene lacks a numeric GeneID or a Symbol; give both")
             continue
-        ref = f"NCBIGene:{number}"
         ids = [ref]
         xrefs: list[str] = []
         for link in filter(None, map(prefixed_id, links.split("|"))):
@@ -64,9 +64,7 @@ def read_gene_info(text: str, columns: Mapping[str, str]) -> Statements:
 
 def _settle_symbols(claims: dict[str, Claim], ranks: Mapping[str, tuple[bool, int]]) -> None:
     """Give a shared symbol to the genes with official status, or else to the commonest taxon's."""
-    best: defaultdict[str, tuple[bool, int]] = defaultdict(lambda: (False, 0))
-    for ref, claim in claims.items():
-        best[claim.name] = max(best[claim.name], ranks[ref])
+    best = {claims[ref].name: ranks[ref] for ref in sorted(ranks, key=ranks.__getitem__)}
     for ref, claim in claims.items():
         if ranks[ref] < best[claim.name]:
             claims[ref] = replace(claim, official=False)

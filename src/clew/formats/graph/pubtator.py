@@ -1,6 +1,7 @@
 """PubTator: abstracts, the concepts that they mention, and the relations that they state."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -50,19 +51,27 @@ class _Abstract:
         """Return where a mention is in `text`, if it is anywhere."""
         start += start > len(self.title)  # offsets count one character after the title, not two
         if not self.text.startswith(surface, start):  # some writers count bytes
-            places = (match.start() for match in re.finditer(re.escape(surface), self.text))
+            pattern = r"\s".join(map(re.escape, re.split(r"\s", surface)))
+            places = (match.start() for match in re.finditer(pattern, self.text))
             start = min(places, key=lambda place: abs(place - start), default=-1)
         return [(start, start + len(surface))] if start >= 0 else []
 
     def quote(self, first: Concept, second: Concept) -> str:
         """Return the shortest of the runs of fewest sentences that mention both concepts."""
         runs = []
-        for one, other in product(self.spans[first], self.spans[second]):
-            start, end = min(one[0], other[0]), max(one[1], other[1])
-            if run := [span for span in self.sentences if span[0] < end and start < span[1]]:
+        for one, other in product(self._runs(first), self._runs(second)):
+            if run := self.sentences[min(one[0], other[0]) : max(one[1], other[1])]:
                 runs.append((len(run), run[-1][1] - run[0][0], run[0][0]))
         _, length, start = min(runs, default=(0, 0, 0))
         return self.text[start : start + length]
+
+    def _runs(self, concept: Concept) -> set[tuple[int, int]]:
+        """Return the slice of `sentences` that each mention lies in."""
+        starts, ends = [start for start, _ in self.sentences], [end for _, end in self.sentences]
+        return {
+            (bisect_right(ends, start), bisect_left(starts, end))
+            for start, end in self.spans[concept]
+        }
 
 
 def read_pubtator(text: str) -> Statements:
@@ -89,7 +98,7 @@ def _abstracts(text: str, statements: Statements) -> Iterator[_Abstract]:
     current = None
     for line, source in numbered_lines(text):
         pmid, *row = [cell.strip() for cell in source.split("\t")]
-        if passage := _PASSAGE.match(source):
+        if passage := _PASSAGE.match(source.rstrip()):
             pmid, part, words = passage.groups()
             if part == "t" or current is None or current.pmid != pmid or current.body:
                 current = _Abstract(pmid, line)

@@ -1,8 +1,10 @@
 """CSV and TSV: the rows under a header, each with its line."""
 
 import csv
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from operator import itemgetter
 from typing import Any
 
@@ -12,6 +14,8 @@ from clew.formats.graph.header import Header, find_header
 from clew.formats.graph.statements import Statements
 
 Row = Sequence[str]
+
+_DECIMAL_COMMA = re.compile(r"-?[\d.]+,\d+")
 
 
 @dataclass(frozen=True)
@@ -23,10 +27,11 @@ class Table:
     rows: list[Row]
     lines: list[int]
 
-    @property
+    @cached_property
     def has_decimal_commas(self) -> bool:
         """Tell whether the table comes from a spreadsheet that writes a half as 0,5."""
-        return self.header.delimiter == ";"
+        cells = (cell for row in self.rows for cell in row)
+        return self.header.delimiter == ";" and any(map(_DECIMAL_COMMA.fullmatch, cells))
 
     def heading(self, role: str) -> str:
         """Return the header of a role's column, or "" if it has none."""
@@ -96,6 +101,8 @@ def _records(text: str, header: Header) -> Iterator[tuple[int, list[str] | None]
         reader = csv.reader(rest, delimiter=header.delimiter, skipinitialspace=True, strict=True)
         try:
             for cells in reader:
+                if start + reader.line_num > done + 1 and len(cells) < len(header.names):
+                    raise csv.Error  # two stray marks have swallowed the rows between them
                 yield done + 1, list(map(str.strip, cells))
                 done = start + reader.line_num
         except csv.Error:
