@@ -1,0 +1,57 @@
+"""What the engine and its worker process say to each other, as one line of JSON each."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from clew.store.cypher.property_graph import Node, Relationship, Table
+
+
+class AddNodes(Struct, tag=True):
+    """Part of a graph to build. There is no reply."""
+
+    nodes: list[Node]
+
+
+class AddRelationships(Struct, tag=True):
+    """Part of a graph to build, sent after its nodes. There is no reply."""
+
+    relationships: list[Relationship]
+
+
+class Finish(Struct, tag=True):
+    """The graph is complete. The reply is its `Snapshot`."""
+
+
+class Snapshot(Struct, tag=True):
+    """A built graph. As a request, it is the one to query, and the reply is `Ready`."""
+
+    data: bytes
+
+
+class Query(Struct, tag=True):
+    """A query that has passed the guard. The reply is a `Result`."""
+
+    text: str
+    parameters: dict[str, Any]
+    most_rows: int
+
+
+class Ready(Struct, tag=True):
+    """The snapshot is open."""
+
+
+class Result(Struct, tag=True):
+    """A query's rows."""
+
+    table: Table
+
+
+class Failure(Struct, tag=True):
+    """Stands in for any reply."""
+
+    reason: str
+
+
+Request = AddNodes | AddRelationships | Finish | Snapshot | Query
+Reply = Snapshot | Ready | Result | Failure
