@@ -9,7 +9,7 @@ import pytest
 
 HIT = {
     "id", "project", "kind", "title", "text", "score", "path", "record", "lines", "headings",
-    "page", "url", "superseded", "via", "entity",
+    "page", "url", "superseded", "via", "entity", "community",
 }  # fmt: skip
 
 
@@ -62,7 +62,7 @@ def test_projects_are_listed_chosen_and_deleted(clew, indexed, notes):
     clew("index", notes.path / "Kiln.md", "--no-vectors", CLEW_PROJECT="work")
     assert clew("project", "list").stdout == "default\nwork\n"
     assert json.loads(clew("status", "-p", "work", "--json").stdout)["documents"] == 1
-    assert clew("remove", "notes/Kiln.md").stdout == "Documents: 1 removed.\n"
+    assert clew("remove", "notes/Kiln.md").stdout == "Forgotten. Documents: 1 removed.\n"
     assert "1 in 1 files" in clew("status").stdout
     clew("project", "delete", "work")
     assert "The projects are: default" in clew("ask", "Kiln", "-p", "work", expect=1).stderr

@@ -13,7 +13,8 @@ from clew.formats.graph.memory_server import read_memory
 from clew.formats.graph.source_nodes import joined_chunks
 from clew.formats.graph.statements import Standing
 from clew.text.dates import today
-from clew.tools.graph_document import at_time, match_score, query_words, search, upsert
+from clew.tools.graph_document import at_time, match_score, query_words, search
+from clew.tools.graph_upsert import upsert
 
 
 def link(source, target, /, **fields):

@@ -28,7 +28,7 @@ def registry(project, notes):
     notes.write("Kiln.md", "Kiln is a cache.")
     project.index(notes, vectors=False)
     store = Home().open("test")
-    yield lambda *extra: Registry(Corpora("test", store), (*search.TOOLS, *extra))
+    yield lambda *extra: Registry(Corpora("test", lambda _: store), (*search.TOOLS, *extra))
     store.close()
 
 

@@ -149,7 +149,9 @@ def dump(project):
         "SELECT key, uid, role, fit FROM mentions LEFT JOIN chunks ON id = chunk",
         "SELECT key, uid, of, kind FROM namings LEFT JOIN documents ON id = document",
         "SELECT subject, object, uid FROM facts LEFT JOIN chunks ON id = chunk",
-        "SELECT uid, key, name, description, chunk, home FROM entities",
+        "SELECT uid, name, type, description, archived, path, chunk, home, terms FROM entities",
+        "SELECT key, uid, rank, sought FROM names LEFT JOIN entities ON id = entity",
+        "SELECT body FROM communities",
         "SELECT * FROM chunk_vocabulary",
         "SELECT * FROM vectors",
     ]

@@ -1,5 +1,7 @@
 """Every failure that Clew reports. Each message names the cause and the remedy."""
 
+from collections.abc import Sequence
+
 
 class ClewError(Exception):
     """Base class of the errors below."""
@@ -19,6 +21,27 @@ class SourceError(ClewError):
 
 class StoreError(ClewError):
     """The project's file cannot be opened, read or written."""
+
+
+class EntityError(ClewError):
+    """The `name` stands for no entity, or for several.
+
+    `candidates` are the several, and `suggestions` are names like the one that is unknown. Each is
+    a dict with `id`, `name`, `type` and `description`.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        name: str = "",
+        candidates: Sequence[dict[str, str]] = (),
+        suggestions: Sequence[dict[str, str]] = (),
+    ) -> None:
+        super().__init__(message)
+        self.name = name
+        self.candidates = list(candidates)
+        self.suggestions = list(suggestions)
 
 
 class QueryError(ClewError):

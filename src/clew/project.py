@@ -2,20 +2,39 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Self, get_args
+from typing import Any, BinaryIO, Self, get_args
 
 import msgspec
 
-from clew.errors import UsageError
-from clew.records import Answer, Depth, Hit, HitKind, IndexReport, SearchMode, Status, Step
+from clew.errors import ClewError, EntityError, UsageError
+from clew.indexing import corrections
+from clew.indexing.communities import refresh_communities
+from clew.indexing.entities import refresh_entities
+from clew.indexing.progress import Progress, silent
+from clew.records import (
+    Answer,
+    Depth,
+    EntityRecord,
+    Hit,
+    HitKind,
+    ImportReport,
+    IndexReport,
+    Rows,
+    SearchMode,
+    Status,
+    Step,
+    ToolInfo,
+)
 from clew.retrieval.corpus import Corpora
+from clew.store.graph_rows import UPSERTS
 from clew.store.home import Home
 from clew.store.protocol import Store
-from clew.tools import counts, search
-from clew.tools.registry import Registry
+from clew.tools.catalogue import TOOLS, AskArguments
+from clew.tools.cypher import DEFAULT_ROWS, MOST_SECONDS
+from clew.tools.registry import Findings, Registry, Tool
 
 PathLike = str | os.PathLike[str]
 
@@ -26,14 +45,15 @@ class Clew:
     """A project: one knowledge base. Safe to share between threads.
 
     `name` defaults to `CLEW_PROJECT`, then to "default"; `home` to `CLEW_HOME`, then to the user's
-    data folder. Nothing is opened until it is needed. The first `index` creates the project.
+    data folder. Nothing is opened until it is needed. The first write creates the project.
     """
 
     def __init__(self, name: str | None = None, *, home: PathLike | None = None) -> None:
         self.name = name or os.environ.get("CLEW_PROJECT") or "default"
         self._home = Home(home)
         self._lock = threading.Lock()
-        self._session: _Session | None = None
+        self._store: Store | None = None
+        self._start()
 
     def __enter__(self) -> Self:
         return self
@@ -52,7 +72,8 @@ class Clew:
         vectors: bool = True,
         model: str | None = None,
         reembed: bool = False,
-        on_progress: Callable[[str, int, int], None] | None = None,
+        communities: bool = True,
+        on_progress: Progress | None = None,
     ) -> IndexReport:
         """Add, update and drop documents to match files and folders; with none, all known ones.
 
@@ -61,25 +82,62 @@ class Clew:
         """
         from clew.indexing import stages  # readers and parsers would slow every search's start
 
-        request = stages.Request(_absolute(paths), vectors, model, reembed)
+        request = stages.Request(_absolute(paths), vectors, model, reembed, communities)
         creates = bool(paths) and all(path.exists() for path in request.paths)
         if paths and not creates and self.name not in self._home.names():
             stages.check_exist(request.paths)
-        return stages.index(self._open(create=creates).store, request, on_progress)
+        return stages.index(self._open(creates), request, on_progress or silent)
+
+    def import_graph(
+        self,
+        *files: PathLike,
+        format: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        skip_bad_rows: bool = False,
+        vectors: bool = True,
+        communities: bool = True,
+        on_progress: Progress | None = None,
+    ) -> ImportReport:
+        """Load graphs, curated tables or an export. A file replaces what it said before.
+
+        `columns` maps roles, such as "source", to the headers of a table.
+        """
+        from clew.indexing import importing, stages
+
+        options = importing.Options(format, columns or {}, skip_bad_rows)
+        request = stages.Request(_absolute(files), vectors, communities=communities)
+        exists = self.name in self._home.names()
+        return stages.import_files(self._open, exists, request, options, on_progress or silent)
+
+    def export(self, output: PathLike | BinaryIO, *, vectors: bool = True) -> None:
+        """Write the whole project to a file, gzipped if its name ends so, or to a stream."""
+        from clew.indexing import archive
+
+        if isinstance(output, str | os.PathLike):
+            archive.save(self._open(), _absolute([output])[0], vectors=vectors)
+        else:
+            archive.write(self._open(), output, vectors=vectors)
 
     def remove(self, *paths: PathLike) -> int:
         """Forget files and folders until they are indexed by name again. Count the documents."""
         from clew.indexing import stages
 
-        return stages.remove(self._open().store, _absolute(paths))
+        return stages.remove(self._open(), _absolute(paths))
 
     def search(
-        self, query: str, *, type: HitKind = "chunk", mode: SearchMode = "hybrid", k: int = 10
+        self,
+        query: str,
+        *,
+        type: HitKind = "chunk",
+        mode: SearchMode = "hybrid",
+        k: int = 10,
+        as_of: str | None = None,
+        include_archived: bool = False,
     ) -> list[Hit]:
         """Run one search, and return its best `k` hits."""
         _check_choices(k, type=(type, HitKind), mode=(mode, SearchMode))
-        arguments = {"query": query, "type": type, "mode": mode, "k": k}
-        return self._open().tools.call("search", arguments).hits
+        arguments = {"type": type, "mode": mode, "k": k, "include_archived": include_archived}
+        return self._tools.on(as_of).call("search", {"query": query, **arguments}).hits
 
     def ask(
         self,
@@ -88,16 +146,16 @@ class Clew:
         strategy: str | None = None,
         depth: Depth = "balanced",
         k: int = 10,
+        as_of: str | None = None,
         on_step: Callable[[Step], None] | None = None,
     ) -> Answer:
         """Answer with checked quotes, or say what is missing. `k` caps the evidence returned."""
         from clew.agent.ask import ask
 
         _check_choices(k, depth=(depth, Depth))
-        session = self._open()
         return ask(
-            session.tools,
-            session.executor,
+            self._tools.on(as_of),
+            self._executor,
             question,
             strategy=strategy or "auto",
             depth=depth,
@@ -105,16 +163,89 @@ class Clew:
             on_step=on_step,
         )
 
+    def graph(
+        self,
+        query: str,
+        *,
+        k: int = 3,
+        max_related: int = 10,
+        max_chunks: int = 10,
+        hops: int = 1,
+        as_of: str | None = None,
+        include_archived: bool = False,
+    ) -> dict[str, list[dict[str, Any]]]:
+        """Return the `k` best entities, chunks and communities, and what lies around them."""
+        caps = {"k": k, "max_related": max_related, "max_chunks": max_chunks, "hops": hops}
+        arguments = {"query": query, "include_archived": include_archived, **caps}
+        return self._tools.on(as_of).call("graph_context", arguments).to_dict()
+
+    def cypher(
+        self,
+        query: str,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        timeout: float = MOST_SECONDS,
+        limit: int = DEFAULT_ROWS,
+    ) -> Rows:
+        """Run read-only Cypher, for at most `timeout` seconds and `limit` rows."""
+        limits = {"timeout": timeout, "limit": limit}
+        arguments = {"query": query, "parameters": dict(parameters or {}), **limits}
+        return Rows(**self._tools.call("run_cypher_query", arguments).to_dict())
+
+    def tools(self) -> list[ToolInfo]:
+        """Describe the tools that `tool` can call."""
+        return [tool.info() for tool in self._tools]
+
+    def tool(
+        self, name: str, arguments: Mapping[str, Any] | None = None, *, as_of: str | None = None
+    ) -> dict[str, Any]:
+        """Call a tool. A failure comes back as {"error": ...}, which an agent can act on."""
+        try:
+            return (
+                self._tools.on(as_of).call(name, {} if arguments is None else arguments).to_dict()
+            )
+        except EntityError as error:
+            return {
+                "error": str(error),
+                "candidates": error.candidates,
+                "suggestions": error.suggestions,
+            }
+        except ClewError as error:
+            return {"error": str(error)}
+
+    def entity(self, name: str, *, as_of: str | None = None) -> EntityRecord:
+        """Return all that is known of the entity with this name, alias or id, archived or not."""
+        arguments = {"entity": name, "include_archived": True}
+        found = self._tools.on(as_of).call("get_entity", arguments).to_dict()
+        return msgspec.convert(found, EntityRecord)
+
+    def merge_entities(self, *names: str) -> EntityRecord:
+        """Make one entity of several, under the name of the first."""
+        return self._corrected(corrections.merge(self._open(), names))
+
+    def split_entity(self, name: str, part: str | None = None) -> EntityRecord:
+        """Detach the part with this name, id or file, and return it. With none, undo a merge."""
+        return self._corrected(corrections.split(self._open(), name, part))
+
+    def archive_entity(self, name: str, reason: str = "") -> EntityRecord:
+        """Hide an entity from searches, and keep all that is known of it."""
+        return self._corrected(corrections.set_archived(self._open(), name, True, reason))
+
+    def restore_entity(self, name: str) -> EntityRecord:
+        """Show an archived entity again."""
+        return self._corrected(corrections.set_archived(self._open(), name, False))
+
     def status(self) -> Status:
         """Count what the project holds."""
-        store = self._open().store
+        store = self._open()
         with store.snapshot():
-            model = store.model()
+            model, imports = store.model(), store.imports().values()
             return Status(
                 project=self.name,
                 location=store.location,
                 format=store.format,
                 paths=sorted(path for path, included in store.roots().items() if included),
+                imports=sorted({i.origin for i in imports if not i.origin.startswith(UPSERTS)}),
                 model=model.name if model else None,
                 **msgspec.structs.asdict(store.counts()),
             )
@@ -126,27 +257,38 @@ class Clew:
 
     def close(self) -> None:
         """Release the project's file and threads. A later call opens them again."""
+        self._executor.shutdown(cancel_futures=True)
         with self._lock:
-            session, self._session = self._session, None
-        if session:
-            session.executor.shutdown(cancel_futures=True)
-            session.store.close()
+            store, self._store = self._store, None
+            self._start()
+        if store:
+            store.close()
 
-    def _open(self, *, create: bool = False) -> "_Session":
+    def _start(self) -> None:
+        """Make what a session needs. None of it holds a file or a thread until it is used."""
+        ask = Tool("ask", AskArguments, self._ask_tool)
+        self._tools = Registry(Corpora(self.name, self._open), (ask, *TOOLS))
+        self._executor = ThreadPoolExecutor(_MOST_CONCURRENT_CALLS)
+
+    def _open(self, create: bool = False) -> Store:
         with self._lock:
-            if self._session is None:
-                self._session = _Session(self.name, self._home.open(self.name, create=create))
-            return self._session
+            if self._store is None:
+                self._store = self._home.open(self.name, create=create)
+                if self._store.was_upgraded:
+                    refresh_entities(self._store, silent)
+            return self._store
+
+    def _ask_tool(self, corpora: Corpora, arguments: AskArguments) -> Findings:
+        """Answer a question with checked quotes, or say what is missing."""
+        answer = self.ask(**msgspec.structs.asdict(arguments), as_of=corpora.as_of)
+        return Findings(data=answer.to_dict())
+
+    def _corrected(self, uid: str) -> EntityRecord:
+        refresh_communities(self._open(), silent)
+        return self.entity(uid)
 
 
-class _Session:
-    def __init__(self, name: str, store: Store) -> None:
-        self.store = store
-        self.tools = Registry(Corpora(name, store), (*search.TOOLS, *counts.TOOLS))
-        self.executor = ThreadPoolExecutor(_MOST_CONCURRENT_CALLS)
-
-
-def _absolute(paths: tuple[PathLike, ...]) -> list[Path]:
+def _absolute(paths: Iterable[PathLike]) -> list[Path]:
     return [Path(os.path.realpath(os.path.expanduser(path))) for path in paths]
 
 

@@ -4,11 +4,14 @@ from typing import Any, Literal
 
 import msgspec
 
-HitKind = Literal["chunk", "entity", "document"]
+HitKind = Literal["chunk", "entity", "community", "document"]
 SearchMode = Literal["chain", "hybrid", "vector", "keyword"]
 Depth = Literal["fast", "balanced", "deep"]
 AnswerStatus = Literal["answered", "partial", "not_found"]
-GapKind = Literal["missing_concept", "broken_chain", "unanswered_part", "empty_project"]
+GapKind = Literal[
+    "missing_concept", "broken_chain", "unanswered_part", "ambiguous_name", "empty_project"
+]
+EntityStatus = Literal["active", "archived"]
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -27,30 +30,66 @@ class Via(Record, frozen=True, kw_only=True):
 
 
 class Relation(Record, frozen=True, kw_only=True):
-    """An edge from an entity to the one called `name`, with the sentence that asserts it."""
+    """An edge between an entity and the one called `name`, with the sentence that states it.
+
+    It is true from the day `valid_from` until before `valid_to`.
+    """
 
     type: str
     name: str
+    id: str
+    direction: Literal["out", "in"]
     sentence: str
     path: str
     record: str | None
-    lines: tuple[int, int]
+    lines: tuple[int, int] | None
+    pmids: list[str]
+    valid_from: str | None
+    valid_to: str | None
+    recorded_at: str
 
 
 class Source(Record, frozen=True, kw_only=True):
-    """A document that is about an entity or mentions it."""
+    """A document, or a row of an imported file, that speaks of something."""
 
     title: str
     path: str
     record: str | None
+    line: int | None = None
 
 
 class EntityDetails(Record, frozen=True, kw_only=True):
     """An entity's place in the graph."""
 
+    type: str
+    status: EntityStatus
     aliases: list[str]
+    ids: list[str]
+    observations: list[str]
     sources: list[Source]
     relations: list[Relation]
+
+
+class EntityRecord(EntityDetails, frozen=True, kw_only=True):
+    """All that is known of an entity. `parts` are the claims that were taken to be about it."""
+
+    id: str
+    name: str
+    description: str
+    properties: dict[str, Any]
+    parts: list[Source]
+    relation_counts: dict[str, int]
+    former_relations: list[Relation]
+
+
+class CommunityDetails(Record, frozen=True, kw_only=True):
+    """A community's place, from level 0 up to 2. `sources` has one for each line of its summary."""
+
+    level: int
+    size: int
+    parent: str | None
+    members: list[str]
+    sources: list[Source]
 
 
 class Hit(Record, frozen=True, kw_only=True):
@@ -71,6 +110,7 @@ class Hit(Record, frozen=True, kw_only=True):
     superseded: bool = False
     via: Via | None = None
     entity: EntityDetails | None = None
+    community: CommunityDetails | None = None
 
 
 class Citation(Record, frozen=True, kw_only=True):
@@ -129,7 +169,7 @@ class Answer(Record, frozen=True, kw_only=True):
 
 
 class Skipped(Record, frozen=True, kw_only=True):
-    """A file, or a line of one, that could not be indexed."""
+    """A file, or a line of one, that could not be indexed or imported."""
 
     path: str
     reason: str
@@ -145,6 +185,57 @@ class IndexReport(Record, frozen=True, kw_only=True):
     skipped: list[Skipped]
 
 
+class ImportedFile(Record, frozen=True, kw_only=True):
+    """What one file states. `left_out` counts its rows that state no fact, by reason."""
+
+    path: str
+    format: str
+    unchanged: bool
+    entities: int
+    edges: int
+    documents: int
+    left_out: dict[str, int]
+
+
+class Unresolved(Record, frozen=True, kw_only=True):
+    """A name that no source defines, or that could be several entities. It stands on its own."""
+
+    name: str
+    reason: Literal["undefined", "ambiguous"]
+    path: str
+    line: int | None
+
+
+class ImportReport(Record, frozen=True, kw_only=True):
+    """What an import did. Each entity that a file names is either `added` or `merged`."""
+
+    added: int
+    merged: int
+    unresolved: int
+    edges: int
+    documents: int
+    files: list[ImportedFile]
+    first_unresolved: list[Unresolved]
+    skipped: list[Skipped]
+
+
+class Rows(Record, frozen=True, kw_only=True):
+    """The result of a Cypher query. `truncated`: there were more rows."""
+
+    columns: list[str]
+    rows: list[list[Any]]
+    truncated: bool
+
+
+class ToolInfo(Record, frozen=True, kw_only=True):
+    """A tool, with the JSON Schema of its arguments."""
+
+    name: str
+    description: str
+    effect: Literal["read", "write", "external"]
+    input_schema: dict[str, Any]
+
+
 class Status(Record, frozen=True, kw_only=True):
     """What a project holds."""
 
@@ -152,12 +243,14 @@ class Status(Record, frozen=True, kw_only=True):
     location: str
     format: int
     paths: list[str]
+    imports: list[str]
     files: int
     documents: int
     chunks: int
     entities: int
     mentions: int
     links: int
+    communities: int
     model: str | None
     vectors: int
     vectors_pending: int

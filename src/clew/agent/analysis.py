@@ -1,9 +1,10 @@
 """What kind of question this is, and which parts need a search of their own."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from clew.agent.routing.routes import Route, plain_route, route
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.query import Query, check_query
 from clew.retrieval.spelling import respell
@@ -56,11 +57,15 @@ _PUNCTUATION = re.compile(r"[,;:?!、。]|\.\s|\s-\s")
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """Something to search for. A lookup has a `subject`, and one side of a comparison a `label`."""
+    """Something to search for. A lookup has a `subject`, and one side of a comparison a `label`.
+
+    `route` is a call to the graph that may answer it.
+    """
 
     text: str
     subject: str | None = None
     label: str | None = None
+    route: Route | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,14 +82,17 @@ class Analysis:
 def analyse(corpus: Corpus, question: str, *, may_split: bool = True) -> Analysis:
     """Classify a question and split it."""
     text, corrections = respell(corpus, " ".join(check_query(question).split()))
+    questions = _questions(text) if may_split else []
+    whole = None if questions else route(corpus, text)
     kind: Kind
-    if may_split and (sides := _sides(corpus, text)):
+    if may_split and not whole and (sides := _sides(corpus, text)):
         kind, parts = "comparison", sides
-    elif may_split and (questions := _questions(text)):
-        kind, parts = "multi_part", questions
+    elif questions:
+        kind, parts = "multi_part", [replace(p, route=route(corpus, p.text)) for p in questions]
     else:
-        parts = [Part(text, _subject(text))]
+        parts = [Part(text, _subject(text), route=whole)]
         kind = "lookup" if parts[0].subject else "fact"
+    parts = [replace(p, route=p.route or plain_route(corpus, p.text, p.subject)) for p in parts]
     return Analysis(question, kind, language_of(text), parts, corrections)
 
 

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 from clew.agent import quotes
 from clew.agent.analysis import Part
+from clew.agent.graph_verdict import judge_failure, judge_findings
 from clew.agent.ledger import Call, Ledger
+from clew.agent.messages import messages_in
 from clew.agent.verdict import Verdict, judge_definition, judge_nothing, judge_thread
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.ranking import Hop, Scored, Thread, score_of
@@ -15,9 +17,35 @@ _ALREADY_WEIGHED = 0.5
 _SECOND_OPINION = 0.7
 
 
-def assess(corpus: Corpus, ledger: Ledger, call: Call, findings: Findings) -> Verdict | None:
+def assess(
+    corpus: Corpus, ledger: Ledger, call: Call, findings: Findings, error: Exception | None
+) -> Verdict | None:
     """Return the verdict that stands after the call."""
     part, standing = ledger.analysis.parts[call.part], ledger.verdicts.get(call.part)
+    if call.purpose == "graph" and part.route:
+        say = messages_in(ledger.analysis.language)
+        found = judge_failure(error) if error else judge_findings(part.route, findings, say)
+        return replace(found, by_graph=True)
+    if standing and standing.by_graph:
+        return _against_graph(standing, _of_text(corpus, ledger, call, findings, None))
+    return _of_text(corpus, ledger, call, findings, standing)
+
+
+def _against_graph(graph: Verdict, text: Verdict | None) -> Verdict | None:
+    """Keep the graph's word on what is missing, unless the text clearly has all that is asked."""
+    if text is None:
+        return graph
+    is_clear = (
+        text.finding == "sufficient" and text.confidence >= _SECOND_OPINION and not text.unmet
+    )
+    is_overruled = not graph.missing or (is_clear and graph.finding != "unconnected")
+    return text if is_overruled else replace(graph, ranked=text.ranked)
+
+
+def _of_text(
+    corpus: Corpus, ledger: Ledger, call: Call, findings: Findings, standing: Verdict | None
+) -> Verdict | None:
+    part = ledger.analysis.parts[call.part]
     budget = quotes.BUDGET // len(ledger.analysis.parts)
     if call.purpose == "inform":
         return standing

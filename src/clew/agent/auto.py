@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from clew.agent.analysis import Part
 from clew.agent.ledger import Call, Ledger
 from clew.agent.loop import Stop
+from clew.agent.routing.routes import Route
+from clew.agent.verdict import Verdict
 from clew.records import Depth
 from clew.tools.search import MOST_SEEDS
 
@@ -16,6 +19,15 @@ _OPENINGS = {
     "fact": "A fact may lie several hops away, so follow chains of linked passages.",
     "comparison": "A comparison: each side gets a search of its own.",
     "multi_part": "Several questions in one: each gets a search of its own.",
+}
+_BY_TYPES = "The graph holds such facts about things of these types, so ask it."
+_ROUTES = {
+    "define": "It asks what something is, and the graph has a record of it.",
+    "follow": "It names an entity with imported edges, so follow those that it describes.",
+    "neighbours": "It asks what something is joined to, so list its edges.",
+    "relate": "It asks how two things relate, so look for a path between them.",
+    "overview": "It asks for an overview, so read the summaries of communities.",
+    **dict.fromkeys(("count", "list", "statistics"), "This can be counted, so count it."),
 }
 
 
@@ -53,7 +65,7 @@ class Auto:
         enough = 1 if self.depth == "fast" else _EMPTY_SEARCHES_BEFORE_COUNTING
         return (
             len(searches) >= enough
-            and not any(entry.findings.hits for entry in searches)
+            and not any(entry.step.found for entry in searches)
             and all(entry.call.tool != "count" for entry in ledger.entries)
         )
 
@@ -67,25 +79,27 @@ class Auto:
         """Yield the calls that could help with a part, the most promising first."""
         analysis = ledger.analysis
         part = analysis.parts[number]
-
-        def chain(query: str, seeds: int) -> dict[str, object]:
-            return {"query": query, "k": seeds, "limit": max(self.hits, MOST_SEEDS)}
-
+        if part.route:
+            yield Call(part.route.tool, part.route.arguments, _reason(part.route), "graph", number)
+            if ledger.verdicts[number].finding == "ambiguous":
+                return
         if part.subject and self.depth != "fast":
             why = "It asks what something is, so look the name up."
             yield Call("entity_search", {"query": part.subject, "k": 3}, why, "define", number)
         seeds = MOST_SEEDS if self.depth == "deep" else _FIRST_SEEDS
         why = _OPENINGS["fact" if self.depth == "fast" else analysis.kind]
-        yield Call("chain_search", chain(part.text, seeds), why, "answer", number)
+        yield Call("chain_search", self._chain(part.text, seeds), why, "answer", number)
+        if not ledger.verdicts[number].by_graph:
+            yield from self._retries(part, number, ledger.verdicts[number])
 
-        verdict = ledger.verdicts[number]
+    def _retries(self, part: Part, number: int, verdict: Verdict) -> Iterator[Call]:
         if verdict.finding in ("broken_chain", "insufficient"):
             why = "That was not enough, so follow more first hops."
-            yield Call("chain_search", chain(part.text, MOST_SEEDS), why, "widen", number)
+            yield Call("chain_search", self._chain(part.text, MOST_SEEDS), why, "widen", number)
         if verdict.loose_end and verdict.unmet:
             rest = " ".join([verdict.loose_end, *verdict.unmet])
             why = f"The chain stops at {verdict.loose_end}, so go on from there."
-            yield Call("chain_search", chain(rest, _FIRST_SEEDS), why, "follow", number)
+            yield Call("chain_search", self._chain(rest, _FIRST_SEEDS), why, "follow", number)
         for concept in verdict.missing[:2]:
             why = f"The passages lack {concept}, so look for it, and for what is like it, by name."
             yield Call("entity_search", {"query": concept, "k": MOST_SEEDS}, why, "inform", number)
@@ -93,3 +107,13 @@ class Auto:
             why = "The answer may be in other words or another language, so weigh meaning more."
             arguments = {"query": part.text, "mode": "hybrid", "k": MOST_SEEDS}
             yield Call("search", arguments, why, "offer", number)
+
+    def _chain(self, query: str, seeds: int) -> dict[str, object]:
+        return {"query": query, "k": seeds, "limit": max(self.hits, MOST_SEEDS)}
+
+
+def _reason(route: Route) -> str:
+    why = _ROUTES.get(route.intent, _BY_TYPES)
+    if route.arguments.get("include_archived"):
+        return f"{why} A name in it is only among the archived entities, so include those."
+    return why

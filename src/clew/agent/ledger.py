@@ -1,5 +1,6 @@
 """Everything that the tools have found for one question. The answer is written from this alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -7,10 +8,11 @@ from clew.agent.analysis import Analysis
 from clew.agent.verdict import Verdict
 from clew.records import Step
 from clew.retrieval.ranking import Scored, documents_first
+from clew.store.rows import Passage
 from clew.tools.registry import Findings
 
 # What a call's findings are to be judged as. Those that only `inform` change no verdict.
-Purpose = Literal["define", "answer", "widen", "follow", "offer", "inform"]
+Purpose = Literal["graph", "define", "answer", "widen", "follow", "offer", "inform"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,27 +51,28 @@ class Ledger:
     @property
     def is_project_empty(self) -> bool:
         """Whether a count has shown that there is nothing to search."""
-        return any(entry.findings.counts.get("documents") == 0 for entry in self.entries)
+        counts = (entry.findings.to_dict() for entry in self.entries if entry.call.tool == "count")
+        return any(count.get("documents") == count.get("entities") == 0 for count in counts)
 
     def entries_for(self, part: int) -> list[Entry]:
         """Return the calls made for one part."""
         return [entry for entry in self.entries if entry.call.part == part]
 
     def count_new(self, findings: Findings) -> int:
-        """Count the hits that no earlier call returned."""
+        """Count the findings that no earlier call returned."""
         seen = {hit.id for entry in self.entries for hit in entry.findings.hits}
-        return sum(hit.id not in seen for hit in findings.hits)
+        return findings.size - sum(hit.id in seen for hit in findings.hits)
 
-    def evidence(self) -> list[Scored]:
+    def evidence(self, quoted: Sequence[Passage] = ()) -> list[Scored]:
         """Return every passage found: each document's best first, best document first.
 
-        Scores of different tools do not compare, so the rankings behind the verdicts lead, and
-        what other calls found follows them.
+        Scores of different tools do not compare, so those `quoted` for edges lead, then the
+        rankings behind the verdicts, and what other calls found follows them.
         """
         judged = [
             scored for _, verdict in sorted(self.verdicts.items()) for scored in verdict.ranked
         ]
-        ranked: dict[str, Scored] = {}
+        ranked = {passage.chunk.id: Scored(passage, 1.0) for passage in quoted}
         for scored in sorted(judged, key=lambda scored: -scored.score):
             ranked.setdefault(scored.passage.chunk.id, scored)
         for scored in (s for entry in self.entries for s in entry.findings.passages):

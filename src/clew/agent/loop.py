@@ -37,7 +37,7 @@ class Strategy(Protocol):
 class _Outcome:
     findings: Findings
     seconds: float
-    error: str | None = None
+    error: Exception | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ class Loop:
         except StoreError:
             raise  # going on would pass off a broken project as one that lacks the answer
         except ClewError as error:
-            return _Outcome(Findings(), time.monotonic() - started, str(error))
+            return _Outcome(Findings(), time.monotonic() - started, error)
 
     def _await(self, future: Future[_Outcome], deadline: float) -> _Outcome:
         started = time.monotonic()
@@ -88,12 +88,14 @@ class Loop:
             return future.result(max(0, deadline - started))
         except TimeoutError:
             future.cancel()
-            return _Outcome(Findings(), time.monotonic() - started, "It ran out of time.")
+            return _Outcome(
+                Findings(), time.monotonic() - started, TimeoutError("It ran out of time.")
+            )
 
     def _record(self, ledger: Ledger, call: Call, outcome: _Outcome) -> None:
         findings = outcome.findings
         with self.tools.corpora.current() as corpus:
-            verdict = assess(corpus, ledger, call, findings)
+            verdict = assess(corpus, ledger, call, findings, outcome.error)
         if verdict:
             ledger.verdicts[call.part] = verdict
         step = Step(
@@ -101,11 +103,11 @@ class Loop:
             args=call.arguments,
             why=call.why,
             counted=self.tools[call.tool].counted,
-            found=len(findings.hits),
+            found=findings.size,
             new=ledger.count_new(findings),
             verdict=verdict.finding if verdict else "insufficient",
             ms=round(outcome.seconds * 1000),
-            error=outcome.error,
+            error=str(outcome.error) if outcome.error else None,
         )
         ledger.entries.append(Entry(call, findings, step))
         if self.on_step:

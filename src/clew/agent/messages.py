@@ -7,9 +7,15 @@ from clew.text.language import Language
 
 @dataclass(frozen=True, slots=True)
 class Messages:
-    """Templates for `str.format`."""
+    """Templates for `str.format`. A headline takes what it is about, a total and names."""
 
     separator: str
+    conjunction: str
+    more: str
+    none: str
+    headlines: dict[str, str]
+    ambiguous: str
+    unconnected: str
     empty_project: str
     missing_concept: str
     related: str
@@ -27,6 +33,27 @@ class Messages:
 
 _ENGLISH = Messages(
     separator=", ",
+    conjunction=" and ",
+    more="and {} more",
+    none="none",
+    headlines={
+        "top_biomarkers": "The best supported of the {1} proteins for {0}: {2}.",
+        "disease_proteins": "Proteins associated with {0} ({1}): {2}.",
+        "disease_hierarchy": "Parents and subtypes of {0} ({1}): {2}.",
+        "shared_proteins": "Proteins shared by {0} ({1}): {2}.",
+        "protein_pathways": "What {0} takes part in or is found in ({1}): {2}.",
+        "protein_interactions": "Proteins that interact with {0} ({1}): {2}.",
+        "protein_diseases": "Diseases associated with {0} ({1}): {2}.",
+        "shared_diseases": "Diseases shared by {0} ({1}): {2}.",
+        "shared_pathways": "Pathways shared by {0} ({1}): {2}.",
+        "pathway_members": "Proteins in {0} ({1}): {2}.",
+        "count": "The project holds {1} of the type {0}.",
+        "list": "All of the type {0} ({1}): {2}.",
+        "overview": "Closely joined groups: {2}.",
+        "statistics": "The graph has {} entities and {} edges. Entities: {}. Edges: {}.",
+    },
+    ambiguous='"{}" could be any of: {}. Ask again with the id.',
+    unconnected="No path of up to four edges joins {}.",
     empty_project='The project "{0}" is empty. Add to it with `clew index PATH -p {0}`.',
     missing_concept='Nothing was found on "{}".',
     related="Related, but not the same: {}.",
@@ -43,6 +70,27 @@ _ENGLISH = Messages(
 )
 _JAPANESE = Messages(
     separator="、",
+    conjunction="と",
+    more="ほか{}件",
+    none="なし",
+    headlines={
+        "top_biomarkers": "{0}に関連するタンパク質{1}件のうち、裏付けの強いもの: {2}。",
+        "disease_proteins": "{0}に関連するタンパク質({1}件): {2}。",
+        "disease_hierarchy": "{0}の上位概念とサブタイプ({1}件): {2}。",
+        "shared_proteins": "{0}に共通するタンパク質({1}件): {2}。",
+        "protein_pathways": "{0}が属するもの({1}件): {2}。",
+        "protein_interactions": "{0}と相互作用するタンパク質({1}件): {2}。",
+        "protein_diseases": "{0}に関連する疾患({1}件): {2}。",
+        "shared_diseases": "{0}に共通する疾患({1}件): {2}。",
+        "shared_pathways": "{0}に共通するパスウェイ({1}件): {2}。",
+        "pathway_members": "{0}に含まれるタンパク質({1}件): {2}。",
+        "count": "種類が{0}のものは{1}件あります。",
+        "list": "種類が{0}のもの({1}件): {2}。",
+        "overview": "結びつきの強いグループ: {2}。",
+        "statistics": "エンティティは{}件、エッジは{}件です。エンティティ: {}。エッジ: {}。",
+    },
+    ambiguous="「{}」には候補が複数あります: {}。IDを指定して質問してください。",
+    unconnected="{}を4本以内のエッジで結ぶ経路はありません。",
     empty_project="プロジェクト「{0}」は空です。`clew index PATH -p {0}` で追加してください。",
     missing_concept="「{}」についての記述は見つかりませんでした。",
     related="関連はありますが別のものです: {}。",

@@ -17,18 +17,21 @@ def write_answer(
     corpus: Corpus, ledger: Ledger, *, strategy: str, stop_reason: str, hits: int
 ) -> Answer:
     """Return the answer, with up to `hits` passages as evidence."""
-    analysis, evidence = ledger.analysis, ledger.evidence()
+    analysis = ledger.analysis
     say = messages_in(analysis.language)
     verdicts = [ledger.verdicts.get(n, _NOT_SEARCHED) for n in range(len(analysis.parts))]
-    citations = cite(corpus.project, (q for verdict in verdicts for q in verdict.quotes), evidence)
+    quoted = [e.chunk for verdict in verdicts for e in verdict.excerpts if e.chunk]
+    evidence = ledger.evidence(corpus.store.passages(list(dict.fromkeys(quoted))))
+    citations = cite(corpus, (each for verdict in verdicts for each in verdict.cited), evidence)
     lines, gaps = [], []
     for number, (part, verdict) in enumerate(zip(analysis.parts, verdicts, strict=True)):
-        cited = [citations[quote] for quote in verdict.quotes if quote in citations]
+        cited = [citations[c] for c in verdict.cited if c in citations]
         found = _gaps(corpus, ledger, number, verdict)
         said = [f"{c.quote} [{c.n}]" for c in cited] + [
             _explain(say, g, part, verdict) for g in found
         ]
-        lines.append(" ".join([f"{part.label}:", *said] if part.label else said))
+        joint = "\n" if verdict.excerpts else " "
+        lines.append(joint.join([f"{part.label}:", *said] if part.label else said))
         gaps += found
     if ledger.is_project_empty:
         gaps = [Gap(kind="empty_project", text=corpus.project)]
@@ -37,13 +40,15 @@ def write_answer(
         lines.append(say.needs_model)
     lines += [say.respelled.format(*pair) for pair in analysis.corrections.items()]
     status: AnswerStatus = "not_found" if not citations else "partial" if gaps else "answered"
+    routed = (entry for entry in ledger.entries if entry.call.purpose == "graph")
+    in_graph = [h for e in routed if verdicts[e.call.part].excerpts for h in e.findings.hits]
     return Answer(
         question=analysis.question,
         status=status,
         confidence=round(min(verdict.confidence for verdict in verdicts), 3),
         answer="\n".join(lines),
         citations=list(citations.values()),
-        evidence=[passage_hit(corpus.project, scored) for scored in evidence[:hits]],
+        evidence=[*in_graph, *(passage_hit(corpus.project, s) for s in evidence[:hits])][:hits],
         gaps=gaps,
         strategy=strategy,
         stop_reason=stop_reason,
@@ -57,14 +62,26 @@ def _gaps(corpus: Corpus, ledger: Ledger, number: int, verdict: Verdict) -> list
         return []
     if verdict.finding == "broken_chain":
         return [Gap(kind="broken_chain", text=verdict.loose_end or _rest(part, verdict))]
+    if verdict.finding == "unconnected":
+        return [Gap(kind="broken_chain", text=verdict.missing[0], related=verdict.missing[1:])]
+    if verdict.finding == "ambiguous":
+        return [Gap(kind="ambiguous_name", text=verdict.missing[0], related=verdict.related)]
     entries = ledger.entries_for(number)
     return [
-        Gap(kind="missing_concept", text=concept, related=related_names(corpus, concept, entries))
+        Gap(
+            kind="missing_concept",
+            text=concept,
+            related=verdict.related or related_names(corpus, concept, entries),
+        )
         for concept in verdict.missing
     ] or [Gap(kind="unanswered_part", text=_wording(part))]
 
 
 def _explain(say: Messages, gap: Gap, part: Part, verdict: Verdict) -> str:
+    if verdict.finding == "unconnected":
+        return say.unconnected.format(say.conjunction.join(verdict.missing))
+    if gap.kind == "ambiguous_name":
+        return say.ambiguous.format(gap.text, say.separator.join(gap.related))
     if gap.kind == "broken_chain":
         template = say.broken_at if verdict.loose_end else say.broken_chain
         return template.format(end=verdict.loose_end, rest=_rest(part, verdict))

@@ -10,16 +10,25 @@ from clew.agent.presence import wording_of
 from clew.agent.quotes import Quote
 from clew.agent.reading import Reading
 from clew.agent.signals import FEATURES, as_row, signals
+from clew.graph.lookup import candidates
 from clew.inference.network import load_network, softmax
 from clew.retrieval.corpus import Corpus
-from clew.retrieval.entities import called
 from clew.retrieval.ranking import Scored, Thread
+from clew.store.graph_rows import Excerpt
 from clew.store.rows import Role
 from clew.text.loanwords import looks_japanese
 from clew.text.markup import plain
 from clew.text.wording import wording
 
-Finding = Literal["sufficient", "missing_concept", "broken_chain", "insufficient", "empty"]
+Finding = Literal[
+    "sufficient",
+    "missing_concept",
+    "broken_chain",
+    "insufficient",
+    "empty",
+    "ambiguous",
+    "unconnected",
+]
 OUTCOMES = ("answered", "broken_chain", "absent")
 
 SUFFICIENT = 0.55
@@ -37,7 +46,8 @@ class Verdict:
     """The judgement on one part of a question.
 
     `missing` are concepts that the evidence lacks, `unmet` the phrases that it leaves uncovered,
-    and `loose_end` the name at which a broken chain stops.
+    and `loose_end` the name at which a broken chain stops. `excerpts` are what the graph says, and
+    `related` the names that it has in place of a missing one.
     """
 
     finding: Finding
@@ -47,6 +57,14 @@ class Verdict:
     missing: list[str] = field(default_factory=list)
     unmet: list[str] = field(default_factory=list)
     loose_end: str | None = None
+    excerpts: list[Excerpt] = field(default_factory=list)
+    related: list[str] = field(default_factory=list)
+    by_graph: bool = False
+
+    @property
+    def cited(self) -> list[Excerpt | Quote]:
+        """What the answer rests on, in order."""
+        return [*self.excerpts, *self.quotes]
 
 
 def judge_nothing(corpus: Corpus, part: Part) -> Verdict:
@@ -57,13 +75,14 @@ def judge_nothing(corpus: Corpus, part: Part) -> Verdict:
 
 def judge_definition(corpus: Corpus, subject: str, ranked: list[Scored]) -> Verdict:
     """Judge a lookup: it is answered by a document that is titled after the very thing."""
-    titled = [e for e in called(corpus, subject) if e.home and e.sentence is not None]
-    entities = titled[:_MOST_NAMESAKES]
-    passages = corpus.store.passages([entity.chunk for entity in entities])
+    called = candidates(corpus.store, subject)
+    entities = [e for e in called if e.home and e.chunk and e.sentence is not None]
+    passages = corpus.store.passages([entity.chunk or "" for entity in entities])
     quotes = [
         Quote(passage, passage.chunk.sentences[entity.sentence or 0])
         for entity, passage in zip(entities, passages, strict=True)
-    ]
+        if passage.is_true_on(corpus.as_of)
+    ][:_MOST_NAMESAKES]
     if not quotes:
         return Verdict("insufficient", ranked=ranked)
     return Verdict("sufficient", _DEFINITION_CONFIDENCE, ranked, quotes)

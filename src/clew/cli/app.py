@@ -10,8 +10,19 @@ from typing import Annotated, Any
 
 import typer
 
-from clew.cli import render
+from clew.cli import entity, graph, render
 from clew.cli.batch import run_batch
+from clew.cli.options import (
+    FREE_TEXT,
+    AsJson,
+    AsOf,
+    Batch,
+    NoCommunities,
+    NoVectors,
+    Project,
+    WithArchived,
+    open_project,
+)
 from clew.cli.terminal import Notices, progress_bars, show, show_json, tell
 from clew.errors import ClewError, UsageError
 from clew.project import Clew
@@ -26,20 +37,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 projects = typer.Typer(help="List and delete projects.", no_args_is_help=True)
+app.add_typer(graph.commands)
+app.add_typer(entity.commands, name="entity")
 app.add_typer(projects, name="project")
-
-Project = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--project", "-p", metavar="NAME", help="The project. Default: CLEW_PROJECT, or 'default'."
-    ),
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
-Batch = Annotated[
-    Path | None, typer.Option(help="JSON Lines with 'text' and optional '_id'. Prints JSON Lines.")
-]
-# A query may begin with a dash, as "--continuous" does.
-_FREE_TEXT = {"ignore_unknown_options": True}
 
 
 def _show_version(wanted: bool) -> None:
@@ -62,7 +62,8 @@ def _options(
 @app.command()
 def index(
     paths: Annotated[list[Path] | None, typer.Argument(help="Default: all known paths.")] = None,
-    no_vectors: Annotated[bool, typer.Option("--no-vectors", help="Words and graph only.")] = False,
+    no_vectors: NoVectors = False,
+    no_communities: NoCommunities = False,
     model: Annotated[
         str | None, typer.Option(help="A hub name, a folder, english, multilingual or auto.")
     ] = None,
@@ -71,12 +72,16 @@ def index(
     as_json: AsJson = False,
 ) -> None:
     """Sync files and folders: add, update, and drop what is gone."""
-    with _open(project) as clew, progress_bars() as advance:
+    with open_project(project) as clew, progress_bars() as advance:
         report = clew.index(
-            *paths or (), vectors=not no_vectors, model=model, reembed=reembed, on_progress=advance
+            *paths or (),
+            vectors=not no_vectors,
+            model=model,
+            reembed=reembed,
+            communities=not no_communities,
+            on_progress=advance,
         )
-    for skipped in report.skipped:
-        tell(f"Skipped {skipped.path}: {skipped.reason}.")
+    render.skipped(report.skipped)
     if as_json:
         show_json(report.to_dict())
     else:
@@ -86,20 +91,20 @@ def index(
 
 @app.command()
 def remove(
-    paths: Annotated[list[Path], typer.Argument(help="Indexed files or folders.")],
+    paths: Annotated[list[Path], typer.Argument(help="Indexed or imported files, or folders.")],
     project: Project = None,
     as_json: AsJson = False,
 ) -> None:
     """Forget sources. The files themselves are not touched."""
-    with _open(project) as clew:
+    with open_project(project) as clew:
         removed = clew.remove(*paths)
     if as_json:
         show_json({"removed": removed})
     else:
-        show(f"Documents: {removed} removed.")
+        show(f"Forgotten. Documents: {removed} removed.")
 
 
-@app.command(context_settings=_FREE_TEXT)
+@app.command(context_settings=FREE_TEXT)
 def ask(
     question: Annotated[str | None, typer.Argument(help="In English or Japanese.")] = None,
     strategy: Annotated[str | None, typer.Option(help="How to search. Default: auto.")] = None,
@@ -107,15 +112,18 @@ def ask(
         Depth, typer.Option(help="One search, up to five, or wider ones.")
     ] = "balanced",
     k: Annotated[int, typer.Option("-k", min=1, help="The most passages of evidence.")] = 10,
+    as_of: AsOf = None,
     trace: Annotated[bool, typer.Option("--trace", help="Show each step and its reason.")] = False,
     batch: Batch = None,
     project: Project = None,
     as_json: AsJson = False,
 ) -> None:
     """Answer a question with cited quotes, or say what is missing."""
-    with _open(project) as clew:
+    with open_project(project) as clew:
         on_step = render.step if trace else None
-        asking = partial(clew.ask, strategy=strategy, depth=depth, k=k, on_step=on_step)
+        asking = partial(
+            clew.ask, strategy=strategy, depth=depth, k=k, as_of=as_of, on_step=on_step
+        )
         text = _one_query(question, batch, lambda text: asking(text).to_dict())
         if as_json:
             show_json(asking(text).to_dict())
@@ -123,19 +131,23 @@ def ask(
             render.answer(asking(text))
 
 
-@app.command(context_settings=_FREE_TEXT)
+@app.command(context_settings=FREE_TEXT)
 def search(
     query: Annotated[str | None, typer.Argument(help="Any text with a word in it.")] = None,
     type: Annotated[HitKind, typer.Option("--type", "-t", help="What to return.")] = "chunk",
     mode: Annotated[SearchMode, typer.Option(help="How to rank.")] = "hybrid",
-    k: Annotated[int, typer.Option("-k", min=1, help="The most results.")] = 10,
+    k: Annotated[int, typer.Option("-k", "--top", min=1, help="The most results.")] = 10,
+    as_of: AsOf = None,
+    with_archived: WithArchived = False,
     batch: Batch = None,
     project: Project = None,
     as_json: AsJson = False,
 ) -> None:
-    """Run one search over chunks, entities or documents."""
-    with _open(project) as clew:
-        searching = partial(clew.search, type=type, mode=mode, k=k)
+    """Run one search over chunks, documents, entities or communities."""
+    with open_project(project) as clew:
+        searching = partial(
+            clew.search, type=type, mode=mode, k=k, as_of=as_of, include_archived=with_archived
+        )
 
         def results(text: str) -> dict[str, Any]:
             return {"query": text, "results": [hit.to_dict() for hit in searching(text)]}
@@ -150,7 +162,7 @@ def search(
 @app.command()
 def status(project: Project = None, as_json: AsJson = False) -> None:
     """Show what a project holds."""
-    with _open(project) as clew:
+    with open_project(project) as clew:
         state = clew.status()
     if as_json:
         show_json(state.to_dict())
@@ -179,7 +191,7 @@ def delete_project(
     """Delete a project's index. The indexed files are not touched."""
     if not (name or project):
         raise UsageError("Name the project to delete: `clew project delete NAME`.")
-    clew = _open([name] if name else project)
+    clew = open_project([name] if name else project)
     clew.delete()
     if as_json:
         show_json({"deleted": clew.name})
@@ -199,12 +211,6 @@ def main() -> None:
     except (ClewError, OSError) as error:
         tell(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
-
-
-def _open(names: list[str] | None) -> Clew:
-    if names and len(set(names)) > 1:
-        raise UsageError("This command takes one project. Give -p once.")
-    return Clew(names[0] if names else None)
 
 
 def _one_query(

@@ -1,11 +1,10 @@
 """Results as people read them."""
 
-import textwrap
 from pathlib import Path
 
 from clew.agent.messages import messages_in
 from clew.cli.terminal import show, tell
-from clew.records import Answer, Citation, Hit, IndexReport, Status, Step
+from clew.records import Answer, Citation, Hit, IndexReport, Relation, Skipped, Source, Status, Step
 from clew.text.language import language_of
 
 _EXCERPT = 240  # characters
@@ -26,7 +25,7 @@ def answer(result: Answer) -> None:
         show(say.sources, bold=True)
     for citation in result.citations:
         note = f" ({say.stale})" if citation.stale else ""
-        show(f"[{citation.n}] {_place(citation)}  {citation.title}{note}".rstrip())
+        show(f"[{citation.n}] " + f"{place(citation)}  {citation.title}{note}".strip())
 
 
 def step(taken: Step) -> None:
@@ -48,14 +47,20 @@ def hits(found: list[Hit]) -> None:
             if hit.via
             else ""
         )
-        show(f"   {_place(hit)}{via}", dim=True)
-        text = " ".join(hit.text.split())
-        show(textwrap.indent(text[:_EXCERPT] + "…" * (len(text) > _EXCERPT), "   "))
+        show(f"   {_standing(hit)}{place(hit)}{via}", dim=True)
+        for text in filter(None, hit.text.split("\n") if hit.community else [hit.text]):
+            show(f"   {shortened(text)}")
         if hit.entity and hit.entity.aliases:
-            show(f"   Also called: {', '.join(hit.entity.aliases)}")
+            show(f"   Also called: {', '.join(hit.entity.aliases[:_MOST_NEIGHBOURS])}")
         if hit.entity and hit.entity.relations:
             names = [relation.name for relation in hit.entity.relations[:_MOST_NEIGHBOURS]]
             show(f"   Relates to: {', '.join(names)}")
+
+
+def skipped(files: list[Skipped]) -> None:
+    """Name each file or row that was left out, with the reason."""
+    for file in files:
+        tell(f"Skipped {file.path}: {file.reason}.")
 
 
 def index_report(report: IndexReport) -> None:
@@ -74,18 +79,38 @@ def status(state: Status) -> None:
     rows = {
         "Project": f"{state.project} ({state.location}, format {state.format})",
         "Paths": "\n           ".join(state.paths) or "none",
+        "Imports": "\n           ".join(state.imports) or "none",
         "Documents": f"{state.documents} in {state.files} files, as {state.chunks} chunks",
-        "Graph": f"{state.entities} entities, {state.mentions} mentions, {state.links} links",
+        "Graph": f"{state.entities} entities, {state.mentions} mentions, {state.links} links, "
+        f"{state.communities} communities",
         "Vectors": vectors,
     }
     for label, value in rows.items():
         show(f"{label:<10} {value}")
 
 
-def _place(item: Hit | Citation) -> str:
-    path = Path(item.path or "")
-    place = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
-    if item.lines:
-        first, last = item.lines
-        place += f":{first}" if first == last else f":{first}-{last}"
-    return f"{place} (record {item.record})" if item.record else place
+def shortened(text: str) -> str:
+    """Return a text's opening words, on one line."""
+    text = " ".join(text.split())
+    return text[:_EXCERPT] + "…" * (len(text) > _EXCERPT)
+
+
+def place(item: Hit | Citation | Relation | Source) -> str:
+    """Return the file and lines, as editors take them."""
+    if not item.path:
+        return ""
+    path = Path(item.path)
+    where = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+    first, last = (item.line, item.line) if isinstance(item, Source) else item.lines or (0, 0)
+    if first:
+        where += f":{first}" if first == last else f":{first}-{last}"
+    return f"{where} (record {item.record})" if item.record else where
+
+
+def _standing(hit: Hit) -> str:
+    if hit.community:
+        return f"level {hit.community.level}, {hit.community.size} entities"
+    if hit.entity and (hit.entity.type or hit.entity.status == "archived"):
+        is_archived = hit.entity.status == "archived"
+        return f"{'archived ' * is_archived}{hit.entity.type or 'entity'} {hit.id}  "
+    return ""

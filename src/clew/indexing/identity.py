@@ -1,62 +1,215 @@
-"""Derives entities from what the sources assert. Nothing is ever merged in place."""
+"""Decides which claims are one entity: by identifier, by cross-reference, then by name.
 
-from clew.indexing.progress import Progress
-from clew.store.protocol import Store
-from clew.store.rows import Assertions, Entity, Passage, Role, content_id
-from clew.text.lexicon import EVERYDAY, commonness
+The result depends on the claims alone, never on the order in which they came.
+"""
 
-_KEYS_PER_TRANSACTION = 2000
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
 
+from clew.formats.graph.statements import Standing
+from clew.graph.keys import is_public
+from clew.indexing.groups import Group, Voice
+from clew.store.graph_rows import Edit
 
-def refresh_entities(store: Store, progress: Progress) -> None:
-    """Bring up to date the entities of every name that a change has touched."""
-    total, done = store.stale_names(), 0
-    while done < total and (count := store.refresh_entities(derive, _KEYS_PER_TRANSACTION)):
-        done += count
-        progress("entities", min(done, total), total)
+_LONGEST_SYMBOL = 5
 
 
-def derive(said: Assertions) -> list[Entity]:
-    """Return the entities that own a name key.
+def identify(voices: list[Voice], edits: list[Edit]) -> list[Group]:
+    """Group the claims, the most authoritative first, and then apply the user's corrections."""
+    tiers: dict[tuple[int, bool, bool], list[Group]] = defaultdict(list)
+    groups = _by_identifier(sorted(voices, key=Voice.precedence))
+    for group in groups:
+        tiers[_tier(group)].append(group)
+    known = _Directory({group.voices[0].key for group in groups})
+    for tier in sorted(tiers):
+        _place(tiers[tier], known)
+    groups = [group for group in groups if group.voices]
+    for group in groups:
+        if len(group.voices) > 1:
+            group.voices.sort(key=Voice.precedence)
+    return _corrected(groups, edits) if edits else groups
 
-    Each file titled so is one, which keeps namesakes apart. Otherwise the name gets a node if it is
-    linked to or recurs, unless it is another entity's alias.
-    """
-    by_file: dict[str, list[Passage]] = {}
-    for opening in said.titled:
-        by_file.setdefault(opening.source.path, []).append(opening)
-    if by_file:
-        return [_titled(said.key, openings) for openings in by_file.values()]
-    # An ordinary word is capitalised now and then without being a name: "Save", "Free".
-    recurs = said.chunks > 1 and said.certain > (commonness(said.key) >= EVERYDAY)
-    if said.best is None or said.is_alias or not (recurs or said.is_linked):
+
+def _by_identifier(voices: list[Voice]) -> list[Group]:
+    groups: list[Group] = []
+    owners: dict[str, Group] = {}
+    for voice in voices:
+        sharing = list(dict.fromkeys(owners[i] for i in voice.claim.ids if i in owners))
+        if not sharing:
+            groups.append(group := Group([]))
+        else:
+            group = sharing[0]
+        for other in sharing[1:]:
+            owners.update(dict.fromkeys(other.ids(), group))
+            group.absorb(other)
+            group.voices.sort(key=Voice.precedence)
+        group.voices.append(voice)
+        for identifier in voice.claim.ids:
+            owners[identifier] = group
+    return [group for group in groups if group.voices]
+
+
+def _tier(group: Group) -> tuple[int, bool, bool]:
+    """Order definitions before references, and those that can be found before those that seek."""
+    claim = group.voices[0].claim
+    if claim.standing != Standing.DEFINES:
+        return claim.standing, True, True
+    is_anonymous = not (claim.ids and is_public(claim.ids[0]))
+    return claim.standing, is_anonymous, is_anonymous and not claim.aliases
+
+
+class _Directory:
+    """The groups placed so far, by cross-reference and by the names that some group seeks."""
+
+    def __init__(self, sought: set[str]) -> None:
+        self._sought = sought
+        self._by_xref: dict[str, dict[Group, None]] = defaultdict(dict)
+        self._by_name: dict[str, list[tuple[bool, str, Group]]] = defaultdict(list)
+
+    def add(self, group: Group, voices: list[Voice]) -> None:
+        lead = group.voices[0]
+        for voice in voices:
+            claim = voice.claim
+            if claim.status == "obsolete":  # what joined it would be hidden with it
+                continue
+            if claim.standing == Standing.DEFINES:
+                for xref in claim.xrefs:
+                    self._by_xref[xref][group] = None
+            for key in self._sought.intersection(voice.spellings):
+                is_alias = key != lead.key or not lead.claim.official
+                self._by_name[key].append((is_alias, voice.spellings[key], group))
+
+    def pointing_at(self, group: Group) -> Group | None:
+        """Return the one definition that cross-references the group. Its name breaks a tie."""
+        pointers = sorted(group.ids())
+        if not group.is_defined:
+            pointers += group.voices[0].claim.xrefs
+        for pointer in pointers:
+            found = [g for g in self._by_xref.get(pointer, ()) if g.voices and g is not group]
+            if len(found) > 1:
+                found = [
+                    g for g in found if any(group.voices[0].key in v.spellings for v in g.voices)
+                ]
+            if len(found) == 1:
+                return found[0]
+        return None
+
+    def called_like(self, group: Group) -> list[Group]:
+        """Return the groups that its name could mean. A name beats an alias."""
+        lead = group.voices[0]
+        is_symbol = _is_symbol(lead.claim.name)
+        found = [
+            (is_alias, other)
+            for is_alias, spelling, other in self._by_name.get(lead.key, ())
+            if other.voices and _is_symbol(spelling) == is_symbol
+        ]
+        for tried in (False, True):
+            candidates = dict.fromkeys(other for is_alias, other in found if is_alias == tried)
+            if fitting := [other for other in candidates if not other.excludes(group)]:
+                exact = [g for g in fitting if g.voices[0].claim.name == lead.claim.name]
+                return exact or fitting
         return []
-    chunk = said.best.chunk
-    mention = max(
-        (m for m in chunk.mentions if m.key == said.key), key=lambda m: (m.fit, m.role == Role.NAME)
-    )
-    description = chunk.sentence(mention.sentence)
-    uid = content_id("entity", said.key)
-    return [Entity(uid, said.key, mention.surface, description, chunk.id, mention.sentence, None)]
 
 
-def _titled(key: str, openings: list[Passage]) -> Entity:
-    opening = max(openings, key=lambda passage: _best_sentence(passage)[0])
-    chunk, path = opening.chunk, opening.source.path
-    sentence = _best_sentence(opening)[1]
-    description = "" if sentence is None else chunk.sentence(sentence)
-    uid = content_id("entity", key, path)
-    return Entity(uid, key, opening.title, description, chunk.id, sentence, path)
+def _place(tier: list[Group], known: _Directory) -> None:
+    """Join each group of a tier to an earlier one or to its peers, or let it stand alone."""
+    pointed, named = defaultdict(list), defaultdict(list)
+    for group in tier:
+        if not group.is_defined and (target := known.pointing_at(group)):
+            pointed[target].append(group)
+        elif len(candidates := known.called_like(group)) == 1:
+            named[candidates[0]].append(group)
+        else:
+            group.is_ambiguous = bool(candidates)
+    for target, seekers in named.items():
+        pointed[target] += _agreeing(seekers, target.voices[0].claim.name)
+    for target, seekers in pointed.items():
+        _join(target, seekers, known)
+    for likeness in (_exact_name, _any_spelling):
+        for peers in _bucketed([g for g in tier if g.voices and not g.is_obsolete], likeness):
+            first, *rest = _agreeing(peers, None) or peers[:1]
+            for peer in rest:
+                first.absorb(peer)
+    tier = [group for group in tier if group.voices]
+    for group in tier:
+        known.add(group, group.voices)
+    _join_ontologies([group for group in tier if group.is_defined], known)
 
 
-def _best_sentence(opening: Passage) -> tuple[int, int | None]:
-    """Return the fit and index of the sentence that defines the title, else of the first."""
-    chunk = opening.chunk
-    if not chunk.sentences:
-        return -1, None
-    fits = {0: 4}
-    for mention in chunk.mentions:
-        if mention.key in opening.title_keys:
-            fits[mention.sentence] = max(mention.fit, fits.get(mention.sentence, 0))
-    best = max(fits, key=fits.__getitem__)
-    return fits[best], best
+def _join_ontologies(defined: list[Group], known: _Directory) -> None:
+    """Join a definition to the one that cross-references it, as MONDO does Disease Ontology's."""
+    pointed = defaultdict(list)
+    for group in defined:
+        if (target := known.pointing_at(group)) and not target.excludes(group):
+            pointed[target].append(group)
+    for target, seekers in pointed.items():
+        if target.voices:
+            _join(target, _agreeing([group for group in seekers if group.voices], None), known)
+
+
+def _join(target: Group, seekers: list[Group], known: _Directory) -> None:
+    for seeker in seekers:
+        known.add(target, seeker.voices)
+        target.absorb(seeker)
+
+
+def _agreeing(groups: list[Group], name: str | None) -> list[Group]:
+    """Keep the groups that exclude none of the others. One with exactly this name has first say."""
+    exact = [group for group in groups if group.voices[0].claim.name == name]
+    return [
+        group
+        for group in groups
+        if not any(
+            other is not group and other.excludes(group)
+            for other in (exact if group.voices[0].claim.name == name else groups)
+        )
+    ]
+
+
+def _bucketed(groups: list[Group], key: Callable[[Voice], Hashable]) -> Iterable[list[Group]]:
+    buckets = defaultdict(list)
+    for group in groups:
+        buckets[key(group.voices[0])].append(group)
+    return (bucket for bucket in buckets.values() if len(bucket) > 1)
+
+
+def _exact_name(voice: Voice) -> Hashable:
+    return voice.claim.name, voice.member.chunk is None
+
+
+def _any_spelling(voice: Voice) -> Hashable:
+    return voice.key, _is_symbol(voice.claim.name)
+
+
+def _is_symbol(name: str) -> bool:
+    """Tell whether case is all that sets a name apart from a word: KIT is not Kit."""
+    return len(name) <= _LONGEST_SYMBOL and name.isupper() and name.isalpha()
+
+
+def _corrected(groups: list[Group], edits: list[Edit]) -> list[Group]:
+    """Replay the edits. One whose claims are gone does nothing, until they come back."""
+    owners = {voice.member.handle: group for group in groups for voice in group.voices}
+    for edit in edits:
+        touched = list(dict.fromkeys(owners[h] for h in edit.claims if h in owners))
+        if not touched:
+            continue
+        if edit.action == "merge":
+            changed = touched[0]
+            for other in touched[1:]:
+                changed.absorb(other)
+            changed.is_ambiguous = False
+        elif edit.action == "split":
+            groups.append(changed := _split_off(touched, edit))
+        else:
+            for changed in touched:
+                changed.is_archived = edit.action == "archive"
+        owners.update((voice.member.handle, changed) for voice in changed.voices)
+    return [group for group in groups if group.voices]
+
+
+def _split_off(groups: list[Group], edit: Edit) -> Group:
+    leaving, voices = set(edit.claims), []
+    for group in groups:
+        voices += [voice for voice in group.voices if voice.member.handle in leaving]
+        group.voices = [voice for voice in group.voices if voice.member.handle not in leaving]
+    return Group(sorted(voices, key=Voice.precedence))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from clew.errors import SourceError
 from clew.formats.readers import is_supported
+from clew.indexing.entities import settle
 from clew.indexing.walk import walk
 from clew.records import Skipped
 from clew.store.protocol import Store
@@ -58,7 +59,10 @@ def survey(store: Store, paths: Sequence[Path]) -> Survey:
 
 def unknown(store: Store, paths: Sequence[Path]) -> list[Path]:
     """Return the paths that neither are a root nor hold anything indexed."""
-    known = [Path(path) for path in (*store.roots(), *store.files())] if paths else []
+    if not paths:
+        return []
+    origins = {source.origin for source in store.imports().values()}
+    known = [Path(path) for path in (*store.roots(), *store.files(), *origins)]
     return [path for path in paths if not any(inner.is_relative_to(path) for inner in known)]
 
 
@@ -70,9 +74,17 @@ def forget(store: Store, paths: Sequence[Path]) -> int:
     changes: dict[str, bool | None] = {r: None for r in rules if _is_under(Path(r), paths)}
     remaining = [Path(r) for r, included in rules.items() if included and r not in changes]
     changes |= {str(path): False for path in paths if _is_under(path, remaining)}
-    gone = [file for file in files if _is_under(Path(file), paths)]
-    store.apply(Changes(removed_files=gone))
-    store.set_roots(changes)
+    origins = {path: source.origin for path, source in store.imports().items()}
+    gone = [
+        file
+        for file in files
+        if _is_under(Path(file), paths) or _is_under(Path(origins.get(file, file)), paths)
+    ]
+    with store.transaction():
+        retracted = store.retract(paths=gone)
+        store.apply(Changes(removed_files=gone))
+        store.set_roots(changes)
+        settle(store, retracted)
     return sum(files[file][1] for file in gone)
 
 

@@ -28,7 +28,8 @@ class _Sync:
     def __init__(self, store: Store, progress: Progress) -> None:
         self._store = store
         self._progress = progress
-        self._known = store.files()
+        self._imported = {path for path, source in store.imports().items() if source.format}
+        self._known = {path: f for path, f in store.files().items() if path not in self._imported}
         self._pending = Changes()
         self._tally: Counter[str] = Counter()
         self._skipped: list[Skipped] = []
@@ -53,6 +54,8 @@ class _Sync:
     def _sync_file(self, path: Path) -> None:
         if _printable(path) != str(path):
             raise SourceError("its name is not valid Unicode; rename it")
+        if str(path) in self._imported:
+            return
         read, stat = reader_for(path), path.stat()
         if not S_ISREG(stat.st_mode):
             raise SourceError("not a regular file; save its content to one")

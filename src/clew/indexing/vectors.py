@@ -35,11 +35,11 @@ def check_model_change(store: Store, name: str) -> None:
 
 
 def embed(store: Store, name: str | None, reembed: bool, progress: Progress) -> None:
-    """Embed chunks, then entities. Each batch is committed, so a stopped run resumes.
+    """Embed chunks, communities and entities. Each batch is committed, so a stopped run resumes.
 
     Without a model Clew warns and goes on, unless the user has just asked for one.
     """
-    if not store.extent().chunks and name is None:
+    if name is None and not (store.extent().chunks or store.entity_types()):
         return
     try:
         embedder, model = _prepare(store, name, reembed)
@@ -48,7 +48,7 @@ def embed(store: Store, name: str | None, reembed: bool, progress: Progress) -> 
             raise
         _log.warning("%s Until then, new text is searched by words and links only.", error)
         return
-    for kind in ("chunk", "entity"):
+    for kind in ("chunk", "community", "entity"):
         keys = store.unembedded(kind)
         for start in range(0, len(keys), _TEXTS_PER_TRANSACTION):
             batch = keys[start : start + _TEXTS_PER_TRANSACTION]

@@ -2,19 +2,25 @@
 
 import logging
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
 from clew.errors import ModelError
+from clew.graph.edges import Graph
 from clew.inference.embedder import ENGLISH_MODEL, Embedder, Vector, load_embedder
-from clew.store.protocol import StoreReader
+from clew.store.protocol import Store, StoreReader
+from clew.text.dates import today
 from clew.text.language import Language
 
 # Statistics act as if this many more chunks existed. Among five notes no word would be rare.
 _UNSEEN_CHUNKS = 200
+
+_T = TypeVar("_T")
 
 _log = logging.getLogger(__name__)
 
@@ -27,7 +33,21 @@ class Corpus:
         self.store = store
         self.extent = store.extent()
         self.model = store.model()
+        self.as_of: str | None = None
         self._term_counts: dict[str, int] = {}
+        self._remembered: dict[object, Any] = {}
+
+    def graph(self, *, archived: bool = False) -> Graph:
+        """Return the graph on the day asked about."""
+        return Graph(self.store, self.as_of, archived)
+
+    def remember(self, compute: Callable[["Corpus"], _T]) -> _T:
+        """Work something out from the whole project once for each day asked about."""
+        key = compute, self.as_of or today()
+        if key not in self._remembered:
+            self._remembered[key] = compute(self)
+        result: _T = self._remembered[key]
+        return result
 
     def term_counts(self, terms: Collection[str]) -> dict[str, int]:
         """Count the chunks that hold each term."""
@@ -67,19 +87,33 @@ class Corpus:
 
 
 class Corpora:
-    """Gives each reader the current `Corpus`, so that it sees what others have just indexed."""
+    """Gives each reader the current `Corpus`, so that it sees what others have just indexed.
 
-    def __init__(self, project: str, store: StoreReader) -> None:
-        self._project = project
-        self._store = store
-        self._latest: tuple[int, Corpus] | None = None
+    `open_store` is told whether to create a project that does not exist.
+    """
+
+    def __init__(self, project: str, open_store: Callable[[bool], Store]) -> None:
+        self.project = project
+        self.open_store = open_store
+        self.as_of: str | None = None
+        self._latest: dict[int, Corpus] = {}
+
+    def on(self, as_of: str | None) -> "Corpora":
+        """Return a view of what was true on a day. It shares this one's statistics."""
+        view = copy(self)
+        view.as_of = as_of
+        return view
 
     @contextmanager
     def current(self) -> Iterator[Corpus]:
         """Hold this thread's view of the project still."""
+        store = self.open_store(False)
         # Some BLAS kernels raise the "invalid" flag from unused lanes of small, finite products.
-        with self._store.snapshot() as revision, np.errstate(invalid="ignore"):
-            latest = self._latest
-            if latest is None or latest[0] != revision:
-                latest = self._latest = (revision, Corpus(self._project, self._store))
-            yield latest[1]
+        with store.snapshot() as revision, np.errstate(invalid="ignore"):
+            if (corpus := self._latest.get(revision)) is None:
+                self._latest.clear()
+                corpus = self._latest[revision] = Corpus(self.project, store)
+            if self.as_of:
+                corpus = copy(corpus)
+                corpus.as_of = self.as_of
+            yield corpus

@@ -43,9 +43,11 @@ class Pool:
         return len(self.passages)
 
     def add(self, passages: Iterable[Passage]) -> None:
-        """Take in those of the passages that are new."""
+        """Take in those of the passages that are new, and true on the day asked about."""
         lines: list[str] = []
         for passage in passages:
+            if not passage.is_true_on(self.query.corpus.as_of):
+                continue
             if self.index.setdefault(passage.chunk.id, len(self)) == len(self):
                 rows = passage.chunk.terms.split("\n")
                 self._register(passage, len(rows))

@@ -56,6 +56,7 @@ def check_query(text: str) -> str:
 class Query:
     """`terms` are those that the project knows, and `weights` their shares of the query.
 
+    `shares` has those of all its terms, known or not.
     With `translates`, terms are added for loanwords. That takes the model.
     """
 
@@ -67,7 +68,13 @@ class Query:
         self.language = language_of(self.text)
         importance = self._importance()
         counts = corpus.term_counts(importance)
-        raw = {t: corpus.idf(counts[t]) * importance[t] for t in importance if counts[t]}
+        every = {term: corpus.idf(counts[term]) * importance[term] for term in importance}
+        raw = {term: weight for term, weight in every.items() if counts[term]}
+        # The graph may hold a term that no passage does.
+        heaviest = sorted(every, key=lambda term: -every[term])[:_MOST_TERMS]
+        self.shares = dict(
+            zip(heaviest, _shares([every[t] for t in heaviest]).tolist(), strict=True)
+        )
         self.terms = sorted(raw, key=lambda term: -raw[term])[:_MOST_TERMS]
         self.column = {term: column for column, term in enumerate(self.terms)}
         self.weights = _shares([raw[term] for term in self.terms])

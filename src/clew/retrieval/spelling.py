@@ -17,7 +17,9 @@ def respell(corpus: Corpus, text: str) -> tuple[str, dict[str, str]]:
     """Return the text with each slip replaced by a word of the project, and the replacements."""
     suspects = [word for word in words(text) if _could_be_a_slip(word)]
     counts = corpus.term_counts([stem(word.folded) for word in suspects])
-    unknown = [word for word in suspects if not counts[stem(word.folded)]][:_MOST_WORDS]
+    unknown = [word for word in suspects if not counts[stem(word.folded)]]
+    named = corpus.store.named([word.folded for word in unknown])
+    unknown = [word for word in unknown if word.folded not in named][:_MOST_WORDS]
     corrections = {}
     for word in reversed(unknown):
         if commonness(word.folded) < FAMILIAR and (meant := _meant(corpus, word.folded)):

@@ -1,4 +1,4 @@
-"""The text that stands for a chunk or an entity in vector space.
+"""The text that stands for a chunk, an entity or a community in vector space.
 
 Vectors are stored under the id of that text, so an edit elsewhere in a file keeps them.
 """
@@ -12,5 +12,5 @@ def chunk_text(context: str, text: str) -> str:
 
 
 def entity_text(name: str, description: str) -> str:
-    """Return an entity's name and description."""
+    """Return an entity's name and description, or a community's title and summary."""
     return f"{name}: {plain(description)}"

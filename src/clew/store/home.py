@@ -10,7 +10,7 @@ from platformdirs import user_data_path
 from clew.errors import ProjectNotFoundError, StoreError, UsageError
 from clew.store.protocol import Store
 from clew.store.sqlite.database import Database
-from clew.store.sqlite.writer import SqliteStore
+from clew.store.sqlite.graph_writer import SqliteStore
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 _FILE = "project.db"

@@ -4,30 +4,29 @@ Methods take and return sets, since on a server each costs a round trip. They se
 and leave scoring to shared code. Ties break on content ids, never on the order of writing.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from clew.store.graph_protocol import GraphReader, GraphWriter
 from clew.store.rows import (
-    Assertions,
     Changes,
     Counts,
+    Document,
     Embedded,
-    Entity,
     Extent,
-    Fact,
     ModelRecord,
     NameUse,
-    Naming,
     Passage,
     SourceFile,
+    Usage,
 )
 
 
-class StoreReader(Protocol):
+class StoreReader(GraphReader, Protocol):
     """Everything that searching needs. No method changes the project's data."""
 
     location: str
@@ -75,32 +74,41 @@ class StoreReader(Protocol):
     def mentioning(self, keys: Collection[str], limit: int) -> list[Passage]:
         """Return, for each key, the passages that mention it, most telling first."""
 
-    def namings(self, keys: Collection[str]) -> list[tuple[str, Naming]]:
-        """Return (file, naming) wherever one of the keys names something or is named."""
+    def linking(self, keys: Collection[str], limit: int) -> list[Passage]:
+        """Return passages with a link from a note titled by one of the keys, then links to one."""
 
-    def facts(self, keys: Collection[str], limit: int) -> list[tuple[Passage, Fact]]:
-        """Return asserted edges with one of the keys at either end."""
+    def openings(self, documents: Collection[str]) -> list[Passage]:
+        """Return the first passage of each of these documents."""
 
-    def entities(self, keys: Collection[str]) -> list[Entity]:
-        """Return the entities whose own key is one of these."""
+    def all_passages(self) -> Iterator[Passage]:
+        """Yield every passage, in the order of their ids."""
 
-    def matching_entities(self, terms: Collection[str], limit: int) -> list[Entity]:
-        """Return the entities whose names and descriptions best match the terms."""
+    def document_labels(self) -> dict[str, int]:
+        """Count the documents of each label. Only imported ones have a label but "Document"."""
 
-    def nearest_entities(
-        self, vector: NDArray[np.float32], limit: int
-    ) -> list[tuple[Entity, float]]:
-        """Return the entities whose vectors are nearest, each with its cosine."""
+    def titles(self, labels: Collection[str], limit: int, offset: int) -> list[Passage]:
+        """Return the first passages of a page of the documents with these labels, by title."""
+
+    def files(self) -> dict[str, tuple[SourceFile, int]]:
+        """Return each indexed or imported file by path, with the number of its documents."""
+
+    def documents(self, path: str) -> list[Document]:
+        """Return a file's documents, whole."""
+
+    def vectors(self) -> dict[str, bytes]:
+        """Return every vector, as float16 values, by its key."""
 
 
-class Store(StoreReader, Protocol):
+class Store(StoreReader, GraphWriter, Protocol):
     """A store that can also be written. Each method is one short transaction."""
+
+    was_upgraded: bool
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """Make the writes of this thread succeed or fail together, as a change to the graph."""
 
     def set_roots(self, roots: Mapping[str, bool | None]) -> None:
         """Record paths as indexed (true) or removed (false), or forget them (None)."""
-
-    def files(self) -> dict[str, tuple[SourceFile, int]]:
-        """Return each indexed file by path, with the number of its documents."""
 
     def document_digests(self, path: str) -> dict[str, str]:
         """Return the digest of each document of a file, by id."""
@@ -111,8 +119,8 @@ class Store(StoreReader, Protocol):
     def stale_names(self) -> int:
         """Count the name keys whose entities are out of date."""
 
-    def refresh_entities(self, derive: Callable[[Assertions], list[Entity]], limit: int) -> int:
-        """Derive anew the entities of up to `limit` stale keys, and return how many were done."""
+    def take_stale_names(self, limit: int) -> list[Usage]:
+        """Return the usage of up to `limit` stale keys, and count them stale no more."""
 
     def set_model(self, model: ModelRecord, *, keep_vectors: bool) -> None:
         """Record the model, dropping the old one's vectors unless told to keep them."""
@@ -126,5 +134,5 @@ class Store(StoreReader, Protocol):
     def add_vectors(self, model: ModelRecord, vectors: Mapping[str, NDArray[np.float32]]) -> None:
         """Store vectors by key, unless the project has changed its model meanwhile."""
 
-    def drop_unused_vectors(self) -> None:
-        """Delete the vectors of texts that no chunk or entity has any more."""
+    def drop_unused(self) -> None:
+        """Delete the vectors of texts that nothing has any more, and copies that may hold them."""

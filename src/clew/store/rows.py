@@ -9,10 +9,11 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from clew.text.dates import is_within, today
 from clew.text.language import Language
 from clew.text.sentences import Span
 
-Embedded = Literal["chunk", "entity"]
+Embedded = Literal["chunk", "entity", "community"]
 
 
 def content_id(*parts: object) -> str:
@@ -95,6 +96,7 @@ class Document(Struct, frozen=True):
     namings: list[Naming]
     chunks: list[Chunk]
     facts: list[tuple[int, Fact]]
+    recorded_at: str | None = None
 
 
 class SourceFile(Struct, frozen=True):
@@ -116,7 +118,11 @@ class SourceFile(Struct, frozen=True):
 
 
 class Passage(Struct, frozen=True):
-    """A stored chunk with its document. `vector` holds float16 values."""
+    """A stored chunk with its document. `vector` holds float16 values.
+
+    An imported document comes with its own entities, so none are derived from its words. Only such
+    a document has a `valid_to` or a `pmid`.
+    """
 
     chunk: Chunk
     document: str
@@ -126,6 +132,17 @@ class Passage(Struct, frozen=True):
     record: str | None
     record_line: int | None
     vector: bytes | None
+    recorded_at: str
+    valid_from: str | None
+    valid_to: str | None
+    pmid: str | None
+    is_imported: bool
+
+    def is_true_on(self, as_of: str | None) -> bool:
+        """Tell whether it holds on a day or, with none, has not ended. Plans may be dated ahead."""
+        if as_of is None:
+            return self.valid_to is None or today() < self.valid_to
+        return is_within(as_of, self.valid_from, self.valid_to)
 
     def embedding(self) -> NDArray[np.float32]:
         """Return the vector, which is empty until the passage has been embedded."""
@@ -150,35 +167,22 @@ class Changes(Struct):
     removed_files: list[str] = []
 
 
-class Assertions(Struct, frozen=True):
-    """What all sources together say of one name key.
+class Usage(Struct, frozen=True):
+    """What all the text says of one name key.
 
     `titled` holds the opening passage of each document with that title, and `best` is the passage
     that describes it best. Of the `chunks` that mention it, `certain` are sure that it is a name.
+    `aliases` are its other names, each with the file that gives it.
     """
 
     key: str
     titled: list[Passage]
+    aliases: list[tuple[str, Naming]]
     is_alias: bool
     is_linked: bool
     certain: int
     chunks: int
     best: Passage | None
-
-
-class Entity(Struct, frozen=True):
-    """A node derived from assertions. Its description is a sentence of the chunk `chunk`.
-
-    `home` is the file that is titled after it, if any.
-    """
-
-    id: str
-    key: str
-    name: str
-    description: str
-    chunk: str
-    sentence: int | None
-    home: str | None
 
 
 class NameUse(Struct, frozen=True):
@@ -214,5 +218,6 @@ class Counts(Struct, frozen=True):
     entities: int
     mentions: int
     links: int
+    communities: int
     vectors: int
     vectors_pending: int

@@ -42,6 +42,24 @@ def parse_day(written: object) -> str:
     raise ValueError(f"{text!r} {fault}; write it as YYYY-MM-DD")
 
 
+def day_or_none(written: object) -> str | None:
+    """Return `parse_day`, or None where that is no day."""
+    if written is not None:
+        with suppress(ValueError):
+            return parse_day(written)
+    return None
+
+
+def is_within(day: str, valid_from: str | None, valid_to: str | None) -> bool:
+    """Tell whether a day is in a period, which has its first day but not its last."""
+    return (valid_from or day) <= day and (valid_to is None or day < valid_to)
+
+
+def now() -> str:
+    """Return the time in UTC, to the second."""
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
 def today() -> str:
     """Return the local day as YYYY-MM-DD."""
     return date.today().isoformat()

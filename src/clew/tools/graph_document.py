@@ -1,4 +1,4 @@
-"""Search, change and narrow a graph that the caller supplies. Nothing is stored or mutated."""
+"""Search and narrow a graph that the caller supplies. Nothing is stored or mutated."""
 
 import re
 from collections import defaultdict
@@ -13,11 +13,8 @@ from clew.formats.graph.document import (
     Observation,
     merged_by_name,
 )
-from clew.text.dates import parse_day
 from clew.text.words import HIRAGANA, UNSPACED, fold, folded_words, is_unspaced
-from clew.tools.graph_upsert import upsert
-
-__all__ = ["at_time", "match_score", "query_words", "search", "upsert"]
+from clew.tools.registry import checked_day
 
 _UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
 # Alone between other scripts, these separate Japanese words as a space would.
@@ -30,6 +27,8 @@ def query_words(text: str) -> list[str]:
     words: list[str] = []
     for part in _UNSPACED_RUN.split(_PARTICLE.sub(" ", fold(text))):
         words += [part] if is_unspaced(part) else folded_words(part)
+    if not words:
+        raise UsageError("The query has no word in it. Give at least one word or number.")
     return list(dict.fromkeys(words))
 
 
@@ -45,8 +44,6 @@ def match_score(
 def search(document: GraphDocument, query: str, hops: int, limit: int) -> dict[str, Any]:
     """Return the best matches and what lies within `hops` of them, `limit` entities in all."""
     words = query_words(query)
-    if not words:
-        raise UsageError("the query has no word in it; give at least one word or number")
     entities = merged_by_name(document.entities)
     matches: list[dict[str, Any]] = []
     for name, entity in entities.items():
@@ -67,10 +64,7 @@ def search(document: GraphDocument, query: str, hops: int, limit: int) -> dict[s
 
 def at_time(document: GraphDocument, day: str) -> dict[str, Any]:
     """Narrow a document to the entities, observations and relations that were true on a day."""
-    try:
-        day = parse_day(day)
-    except ValueError as error:
-        raise UsageError(str(error)) from None
+    day = checked_day(day)
     entities = _true_on(day, document.entities, lambda entity: entity.name)
     dropped = {e.name for e in document.entities} - {e.name for e in entities}
     handovers = [(old, r.valid_from) for r in document.relations for old in r.replaced_triples]

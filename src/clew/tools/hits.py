@@ -1,10 +1,14 @@
 """Turns what retrieval finds into hits."""
 
-from clew.records import Hit, HitKind
+from pathlib import Path
+
+from clew.records import CommunityDetails, Hit, HitKind, Source
 from clew.retrieval.corpus import Corpus
-from clew.retrieval.entities import details
+from clew.retrieval.details import details
 from clew.retrieval.ranking import Scored
-from clew.store.rows import Entity, Passage
+from clew.store.graph_rows import Community, Entity, Excerpt
+from clew.store.rows import Passage
+from clew.tools.registry import Findings
 
 
 def passage_hit(project: str, scored: Scored, kind: HitKind = "chunk") -> Hit:
@@ -25,9 +29,64 @@ def passage_hit(project: str, scored: Scored, kind: HitKind = "chunk") -> Hit:
     )
 
 
-def entity_hit(corpus: Corpus, entity: Entity, score: float, described_in: Passage) -> Hit:
-    """Return an entity, placed at the sentence that describes it."""
-    span = None if entity.sentence is None else described_in.chunk.sentences[entity.sentence]
+def entity_findings(corpus: Corpus, ranked: list[tuple[Entity, float]]) -> Findings:
+    """Return entities, and the passages that describe those that the text speaks of."""
+    described = corpus.store.passages([entity.chunk for entity, _ in ranked if entity.chunk])
+    passages = {passage.chunk.id: passage for passage in described}
+    return Findings(
+        [_entity_hit(corpus, e, score, passages.get(e.chunk or "")) for e, score in ranked],
+        [Scored(passages[e.chunk], score) for e, score in ranked if e.chunk in passages],
+    )
+
+
+def stated_hit(corpus: Corpus, entity: Entity, stated: Excerpt) -> Hit:
+    """Return an entity, placed at a statement about it."""
+    return Hit(
+        id=entity.id,
+        project=corpus.project,
+        kind="entity",
+        title=entity.name,
+        text=stated.text,
+        score=1.0,
+        path=stated.path,
+        record=stated.record,
+        lines=(stated.line, stated.line) if stated.line else None,
+    )
+
+
+def community_hit(corpus: Corpus, community: Community, score: float) -> Hit:
+    """Return a community, with the source of each line of its summary."""
+    sources = [
+        Source(title=Path(e.path).stem, path=e.path, record=e.record, line=e.line)
+        for e in community.excerpts
+        if e.path
+    ]
+    return Hit(
+        id=community.id,
+        project=corpus.project,
+        kind="community",
+        title=community.title,
+        text=community.summary,
+        score=round(score, 4),
+        path=None,
+        record=None,
+        lines=None,
+        community=CommunityDetails(
+            level=community.level,
+            size=community.size,
+            parent=community.parent,
+            members=list(community.leaders),
+            sources=sources,
+        ),
+    )
+
+
+def _entity_hit(corpus: Corpus, entity: Entity, score: float, passage: Passage | None) -> Hit:
+    """Return an entity, placed at the row or the sentence that describes it."""
+    path, record, lines = entity.path, None, (entity.line, entity.line) if entity.line else None
+    if passage and not path:
+        span = None if entity.sentence is None else passage.chunk.sentences[entity.sentence]
+        path, record, lines = passage.source.path, passage.record, passage.lines(span)
     return Hit(
         id=entity.id,
         project=corpus.project,
@@ -35,8 +94,8 @@ def entity_hit(corpus: Corpus, entity: Entity, score: float, described_in: Passa
         title=entity.name,
         text=entity.description,
         score=round(score, 4),
-        path=described_in.source.path,
-        record=described_in.record,
-        lines=described_in.lines(span),
+        path=path,
+        record=record,
+        lines=lines,
         entity=details(corpus, entity),
     )

@@ -6,11 +6,11 @@ from msgspec import Meta
 
 from clew.records import HitKind, SearchMode
 from clew.retrieval.corpus import Corpus
-from clew.retrieval.entities import rank_entities
+from clew.retrieval.nodes import rank_communities, rank_entities
 from clew.retrieval.query import Query
-from clew.retrieval.ranking import Scored, best_of_each_document, documents_first, rank
-from clew.tools.hits import entity_hit, passage_hit
-from clew.tools.registry import Arguments, Findings, Tool
+from clew.retrieval.ranking import best_of_each_document, documents_first, rank
+from clew.tools.hits import community_hit, entity_findings, passage_hit
+from clew.tools.registry import Arguments, Findings, reading
 
 MOST_SEEDS = 10
 _CHUNKS_PER_DOCUMENT = 5
@@ -25,6 +25,7 @@ class SearchArguments(Arguments, frozen=True):
     type: HitKind = "chunk"
     mode: SearchMode = "hybrid"
     k: Count = 10
+    include_archived: bool = False
 
 
 class EntityArguments(Arguments, frozen=True):
@@ -43,17 +44,15 @@ class ChainArguments(Arguments, frozen=True):
 
 
 def search(corpus: Corpus, arguments: SearchArguments) -> Findings:
-    """Search chunks, documents or entities once."""
+    """Search chunks, documents, entities or communities once."""
     mode, k = arguments.mode, arguments.k
     query = Query(corpus, arguments.query, translates=mode != "keyword")
     if arguments.type == "entity":
-        ranked = rank_entities(query, mode, k)
-        passages = corpus.store.passages([entity.chunk for entity, _ in ranked])
-        found = list(zip(ranked, passages, strict=True))
-        return Findings(
-            [entity_hit(corpus, entity, score, passage) for (entity, score), passage in found],
-            [Scored(passage, score) for (_, score), passage in found],
+        return entity_findings(
+            corpus, rank_entities(query, mode, k, archived=arguments.include_archived)
         )
+    if arguments.type == "community":
+        return Findings([community_hit(corpus, *each) for each in rank_communities(query, mode, k)])
     if arguments.type == "document":
         breadth = MOST_SEEDS if mode == "chain" else k * _CHUNKS_PER_DOCUMENT
         best = best_of_each_document(rank(query, mode, breadth).passages)[:k]
@@ -76,7 +75,7 @@ def chain_search(corpus: Corpus, arguments: ChainArguments) -> Findings:
 
 
 TOOLS = (
-    Tool("search", SearchArguments, search),
-    Tool("entity_search", EntityArguments, entity_search),
-    Tool("chain_search", ChainArguments, chain_search),
+    reading(search, SearchArguments),
+    reading(entity_search, EntityArguments),
+    reading(chain_search, ChainArguments),
 )

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 
 class Node(NamedTuple):
-    """`key` is unique in the graph and is no property. `labels(n)` keeps the order of `labels`."""
+    """`key` is unique in the graph and is no property. `labels(n)[0]` is the first of `labels`."""
 
     key: str
     labels: tuple[str, ...]

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -11,19 +11,19 @@ import apsw
 
 from clew.errors import StoreError
 
-FORMAT = 1
+FORMAT = 2
 _APPLICATION_ID = int.from_bytes(b"Clew")
 _BUSY_MILLISECONDS = 60_000
 
 
 class Database:
-    """An existing project file. Opening it writes nothing."""
+    """An existing project file. Opening it writes nothing, unless its format is an older one."""
 
     def __init__(self, file: Path) -> None:
         self.file = file
         self._connections: dict[int, apsw.Connection] = {}
         try:
-            self._check_format()
+            self.was_upgraded = self._checked_format() < FORMAT and self._upgrade()
         except StoreError:
             self.close()
             raise
@@ -42,7 +42,7 @@ class Database:
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             connection = apsw.Connection(str(draft))
             with connection:
-                connection.execute(Path(__file__).with_name("schema.sql").read_text("utf-8"))
+                connection.execute(_script("schema.sql") + _script("graph.sql"))
             connection.pragma("application_id", _APPLICATION_ID)
             connection.pragma("user_version", FORMAT)
             connection.pragma("journal_mode", "wal")
@@ -71,7 +71,7 @@ class Database:
         """Return the first value of the first row, or None."""
         return next(iter(self.column(sql, *values)), None)
 
-    def run_each(self, sql: str, rows: list[tuple[Any, ...]]) -> None:
+    def run_each(self, sql: str, rows: Iterable[tuple[Any, ...]]) -> None:
         """Run a statement once for each row."""
         try:
             self._connection().executemany(sql, rows)
@@ -93,7 +93,10 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Write all or nothing, as a new revision."""
+        """Write all or nothing, as a new revision. Nests."""
+        if self._connection().txn_state() == apsw.SQLITE_TXN_WRITE:
+            yield
+            return
         with self._transaction("BEGIN IMMEDIATE"):
             yield
             self.rows("UPDATE settings SET value = value + 1 WHERE name = 'revision'")
@@ -125,7 +128,7 @@ class Database:
             )
         return self._connections[thread]
 
-    def _check_format(self) -> None:
+    def _checked_format(self) -> int:
         if self.value("PRAGMA application_id") != _APPLICATION_ID:
             raise StoreError(f"{self.file} is not a Clew project. Move it away and index again.")
         if (found := self.value("PRAGMA user_version")) > FORMAT:
@@ -133,6 +136,16 @@ class Database:
                 f"{self.file} has format {found}, and this Clew reads up to {FORMAT}. "
                 "Upgrade Clew; the project is untouched."
             )
+        return int(found)
+
+    def _upgrade(self) -> bool:
+        """Bring format 1 up to date, unless another process has just done so."""
+        with self.writing():
+            if self._checked_format() == FORMAT:
+                return False
+            self.rows(_script("from_format_1.sql") + _script("graph.sql"))
+            self.rows(f"PRAGMA user_version = {FORMAT}")
+        return True
 
     def _explained(self, error: apsw.Error) -> StoreError:
         if isinstance(error, apsw.BusyError):
@@ -142,6 +155,10 @@ class Database:
         else:
             remedy = "Check the disk's free space and the folder's permissions, then try again."
         return StoreError(f"Cannot use {self.file} ({error}). {remedy}")
+
+
+def _script(name: str) -> str:
+    return Path(__file__).with_name(name).read_text("utf-8")
 
 
 def _publish(draft: Path, file: Path) -> None:

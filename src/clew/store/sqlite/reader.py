@@ -1,8 +1,9 @@
-"""The read protocol, in SQL."""
+"""The text's half of the read protocol, in SQL."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from clew.store.rows import (
     Chunk,
     Counts,
-    Entity,
+    Document,
     Extent,
     Fact,
     Mention,
@@ -23,12 +24,15 @@ from clew.store.rows import (
     SourceFile,
 )
 from clew.store.sqlite.database import FORMAT, Database
-from clew.store.sqlite.vector_cache import VectorCache
+from clew.store.sqlite.vector_cache import TABLES, VectorCache
+from clew.text.dates import day_or_none
 from clew.text.sentences import Span
 
 # Binds a whole list to one parameter.
 EACH = "(SELECT value FROM json_each(?1))"
-_ENTITY_COLUMNS = "uid, key, name, description, chunk, sentence, home"
+_CHUNK = "c.uid, position, c.line, headings, context, text, language, terms, sentences, mentions"
+_LABEL = """coalesce(iif(d.id IN imported_documents, metadata ->> 'label', NULL), 'Document')"""
+_PASSAGES_PER_READ = 2000
 _MOST_REMEMBERED_PASSAGES = 20_000
 
 decode_mentions = msgspec.json.Decoder(list[Mention]).decode
@@ -41,7 +45,7 @@ def as_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-class SqliteReader:
+class TextReader:
     """See `StoreReader` for what each method returns."""
 
     format = FORMAT
@@ -49,6 +53,7 @@ class SqliteReader:
     def __init__(self, file: Path) -> None:
         self.location = str(file)
         self._db = Database(file)
+        self.was_upgraded = self._db.was_upgraded
         self._vectors = VectorCache(self._db)
         self._remembered: tuple[int, dict[int, Passage]] = (-1, {})
 
@@ -59,17 +64,16 @@ class SqliteReader:
         self._db.close()
 
     def counts(self) -> Counts:
-        tables = ("files", "documents", "chunks", "entities", "mentions", "facts")
+        tables = ("files", "documents", "chunks", "entities", "communities", "mentions")
         with self._db.reading():
             totals = {table: self._db.value(f"SELECT count(*) FROM {table}") for table in tables}
+            links = self._db.value("SELECT (SELECT count(*) FROM facts) + count(*) FROM assertions")
             embedded = sum(
                 self._db.value(f"SELECT count(*) FROM {t} JOIN vectors v ON v.key = vector_key")
-                for t in ("chunks", "entities")
+                for t in TABLES.values()
             )
-        pending = totals["chunks"] + totals["entities"] - embedded
-        return Counts(
-            links=totals.pop("facts"), vectors=embedded, vectors_pending=pending, **totals
-        )
+        pending = sum(totals[table] for table in TABLES.values()) - embedded
+        return Counts(links=links, vectors=embedded, vectors_pending=pending, **totals)
 
     def extent(self) -> Extent:
         rows = self._db.rows("SELECT language, count(*), sum(length) FROM chunks GROUP BY language")
@@ -144,38 +148,75 @@ class SqliteReader:
         )
         return self._load(list(dict.fromkeys(ids)))
 
-    def namings(self, keys: Collection[str]) -> list[tuple[str, Naming]]:
-        rows = self._db.rows(
-            f"""SELECT DISTINCT path, key, surface, of, kind
-                FROM namings JOIN documents d ON d.id = document JOIN files f ON f.id = file
-                WHERE key IN {EACH} OR of IN {EACH} ORDER BY 1, 2, 3, 4, 5""",
-            as_json(list(keys)),
-        )
-        return [(path, Naming(*naming)) for path, *naming in rows]
-
-    def facts(self, keys: Collection[str], limit: int) -> list[tuple[Passage, Fact]]:
-        rows = self._db.rows(
-            f"""SELECT id, subject, type, object, sentence FROM facts JOIN chunks ON id = chunk
+    def linking(self, keys: Collection[str], limit: int) -> list[Passage]:
+        ids = self._db.column(
+            f"""SELECT id FROM facts JOIN chunks ON id = chunk
                 WHERE subject IN {EACH} OR object IN {EACH}
-                ORDER BY subject NOT IN {EACH}, position, uid, sentence, object LIMIT ?2""",
+                GROUP BY id ORDER BY min(subject NOT IN {EACH}), position, uid LIMIT ?2""",
             as_json(list(keys)),
             limit,
         )
-        passages = self._load([row[0] for row in rows])
-        return [(passage, Fact(*row[1:])) for passage, row in zip(passages, rows, strict=True)]
+        return self._load(ids)
 
-    def entities(self, keys: Collection[str]) -> list[Entity]:
-        sql = f"SELECT {_ENTITY_COLUMNS} FROM entities WHERE key IN {EACH} ORDER BY key, home"
-        return [Entity(*row) for row in self._db.rows(sql, as_json(list(keys)))]
+    def openings(self, documents: Collection[str]) -> list[Passage]:
+        sql = f"""SELECT c.id FROM documents d CROSS JOIN chunks c ON document = d.id
+                  WHERE d.uid IN {EACH} AND position = 0 ORDER BY d.uid"""
+        return self._load(self._db.column(sql, as_json(list(documents))))
 
-    def matching_entities(self, terms: Collection[str], limit: int) -> list[Entity]:
-        return self._load_entities(self._best_matches("entity_terms", "entities", [terms], limit))
+    def all_passages(self) -> Iterator[Passage]:
+        ids = self._db.column("SELECT id FROM chunks ORDER BY uid")
+        for start in range(0, len(ids), _PASSAGES_PER_READ):
+            batch = ids[start : start + _PASSAGES_PER_READ]
+            yield from map(self._read_passages(batch).__getitem__, batch)
 
-    def nearest_entities(
-        self, vector: NDArray[np.float32], limit: int
-    ) -> list[tuple[Entity, float]]:
-        cosines = self._vectors.nearest("entity", vector, limit)
-        return list(zip(self._load_entities(list(cosines)), cosines.values(), strict=True))
+    def document_labels(self) -> dict[str, int]:
+        return dict(self._db.rows(f"SELECT {_LABEL}, count(*) FROM documents d GROUP BY 1"))
+
+    def titles(self, labels: Collection[str], limit: int, offset: int) -> list[Passage]:
+        sql = f"""SELECT c.id FROM documents d JOIN chunks c ON document = d.id AND position = 0
+                  WHERE {_LABEL} IN {EACH}
+                  ORDER BY title COLLATE NOCASE, d.uid LIMIT ?2 OFFSET ?3"""
+        return self._load(self._db.column(sql, as_json(list(labels)), limit, offset))
+
+    def files(self) -> dict[str, tuple[SourceFile, int]]:
+        rows = self._db.rows(
+            "SELECT path, stamp, digest, (SELECT count(*) FROM documents WHERE file = f.id)"
+            " FROM files f ORDER BY path"
+        )
+        return {path: (SourceFile(path, stamp, digest), n) for path, stamp, digest, n in rows}
+
+    def documents(self, path: str) -> list[Document]:
+        rows = self._db.rows(
+            """SELECT d.id, uid, record, line, title, date, metadata, d.digest, recorded_at
+               FROM documents d JOIN files f ON f.id = file WHERE path = ? ORDER BY line, uid""",
+            path,
+        )
+        return [
+            Document(
+                uid, path, record, line, title, date, msgspec.json.decode(metadata), digest,
+                *self._parts(row), recorded_at,
+            )
+            for row, uid, record, line, title, date, metadata, digest, recorded_at in rows
+        ]  # fmt: skip
+
+    def vectors(self) -> dict[str, bytes]:
+        return dict(self._db.rows("SELECT key, vector FROM vectors ORDER BY key"))
+
+    def _parts(self, document: int) -> tuple[list[Naming], list[Chunk], list[tuple[int, Fact]]]:
+        namings, chunks, facts = (
+            self._db.rows(sql, document)
+            for sql in (
+                "SELECT key, surface, of, kind FROM namings WHERE document = ? ORDER BY key",
+                f"SELECT {_CHUNK} FROM chunks c WHERE document = ? ORDER BY position",
+                """SELECT position, subject, type, object, sentence FROM chunks
+                   JOIN facts ON chunk = id WHERE document = ? ORDER BY 1, 5, 4""",
+            )
+        )
+        return (
+            [Naming(*row) for row in namings],
+            [_as_chunk(*row) for row in chunks],
+            [(position, Fact(*row)) for position, *row in facts],
+        )
 
     def _best_matches(
         self, index: str, table: str, groups: Sequence[Collection[str]], limit: int
@@ -198,11 +239,6 @@ class SqliteReader:
             limit,
         )
 
-    def _load_entities(self, ids: list[int]) -> list[Entity]:
-        sql = f"""SELECT {_ENTITY_COLUMNS} FROM (SELECT value FROM json_each(?))
-                  CROSS JOIN entities ON id = value"""
-        return [Entity(*row) for row in self._db.rows(sql, as_json(ids))]
-
     def _load(self, ids: list[int]) -> list[Passage]:
         with self._db.reading() as revision:
             remembered_at, known = self._remembered
@@ -215,25 +251,32 @@ class SqliteReader:
 
     def _read_passages(self, ids: list[int]) -> dict[int, Passage]:
         rows = self._db.rows(
-            f"""SELECT c.id, c.uid, position, c.line, headings, context, text, language, terms,
-                    sentences, mentions, d.uid, title,
+            f"""SELECT c.id, {_CHUNK}, d.uid, title,
                     (SELECT json_group_array(key ORDER BY kind DESC, key) FROM namings
                      WHERE document = d.id AND kind != 'abbreviation'),
-                    path, stamp, f.digest, record, d.line, vector
+                    path, stamp, f.digest, record, d.line, vector, d.recorded_at, date,
+                    iif(format IS NULL, NULL, metadata ->> 'valid_to'),
+                    iif(format IS NULL, NULL, metadata ->> 'pmid'), format IS NOT NULL
                 FROM chunks c JOIN documents d ON d.id = c.document JOIN files f ON f.id = d.file
+                LEFT JOIN imports i ON i.file = f.id
                 LEFT JOIN vectors v ON v.key = vector_key WHERE c.id IN {EACH}""",
             as_json(ids),
         )
         passages = {}
         for row in rows:
-            uid, position, line, headings, context, text, language, terms, spans, names = row[1:11]
-            document, title, title_keys, path, stamp, digest, record, record_line, vector = row[11:]
-            chunk = Chunk(
-                uid, position, line, _decode_strings(headings), context, text, language, terms,
-                _decode_spans(spans), decode_mentions(names),
-            )  # fmt: skip
+            document, title, title_keys, path, stamp, digest, record, line, vector = row[11:20]
+            recorded_at, date, valid_to, pmid, is_imported = row[20:]
             passages[row[0]] = Passage(
-                chunk, document, title, _decode_strings(title_keys),
-                SourceFile(path, stamp, digest), record, record_line, vector,
+                _as_chunk(*row[1:11]), document, title, _decode_strings(title_keys),
+                SourceFile(path, stamp, digest), record, line, vector,
+                recorded_at, day_or_none(date), day_or_none(valid_to), pmid, bool(is_imported),
             )  # fmt: skip
         return passages
+
+
+def _as_chunk(*columns: Any) -> Chunk:
+    uid, position, line, headings, context, text, language, terms, spans, mentions = columns
+    return Chunk(
+        uid, position, line, _decode_strings(headings), context, text, language, terms,
+        _decode_spans(spans), decode_mentions(mentions),
+    )  # fmt: skip

@@ -1,4 +1,4 @@
--- Format 1. `id` columns are private row numbers; `uid` columns derive from content.
+-- The text's tables. `id` columns are private row numbers; `uid` columns derive from content.
 
 CREATE TABLE settings (name TEXT PRIMARY KEY, value ANY) STRICT, WITHOUT ROWID;
 INSERT INTO settings VALUES ('revision', 0), ('instance', lower(hex(randomblob(8))));
@@ -7,7 +7,8 @@ INSERT INTO settings VALUES ('revision', 0), ('instance', lower(hex(randomblob(8
 
 CREATE TABLE roots (path TEXT PRIMARY KEY, included INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 
--- Corrections to identity, in order. They refer to names, so they outlive any reindexing.
+-- Corrections to identity, in order. They refer to claims by path and ref, so
+-- they outlive any reindexing.
 CREATE TABLE edits (
     id INTEGER PRIMARY KEY,
     action TEXT NOT NULL,
@@ -102,26 +103,6 @@ CREATE TABLE mentions (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE stale_names (key TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
-
-CREATE TABLE entities (
-    id INTEGER PRIMARY KEY,
-    uid TEXT NOT NULL UNIQUE,
-    key TEXT NOT NULL,
-    name TEXT NOT NULL,
-    description TEXT NOT NULL,
-    chunk TEXT NOT NULL,
-    sentence INTEGER,
-    home TEXT,
-    terms TEXT NOT NULL,
-    vector_key TEXT NOT NULL
-) STRICT;
-CREATE INDEX entities_by_key ON entities (key);
-CREATE INDEX entities_by_chunk ON entities (chunk);
-CREATE INDEX entities_by_vector ON entities (vector_key);
-
-CREATE VIRTUAL TABLE entity_terms USING fts5 (
-    terms, content = entities, content_rowid = id, tokenize = "ascii tokenchars '+#'"
-);
 
 -- Little-endian float16, under the content id of the embedded text.
 CREATE TABLE vectors (key TEXT NOT NULL UNIQUE, vector BLOB NOT NULL) STRICT;

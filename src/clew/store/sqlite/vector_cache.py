@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from clew.store.rows import Embedded
 from clew.store.sqlite.database import Database
 
-TABLES: dict[Embedded, str] = {"chunk": "chunks", "entity": "entities"}
+TABLES: dict[Embedded, str] = {"chunk": "chunks", "entity": "entities", "community": "communities"}
 
 
 class VectorCache:

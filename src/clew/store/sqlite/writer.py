@@ -1,6 +1,8 @@
-"""The write protocol, in SQL."""
+"""The text's half of the write protocol, in SQL."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,37 +10,37 @@ from numpy.typing import NDArray
 from clew.errors import ModelError
 from clew.store.embedding_text import chunk_text, entity_text
 from clew.store.rows import (
-    Assertions,
     Changes,
     Chunk,
     Document,
     Embedded,
-    Entity,
     ModelRecord,
+    Naming,
     Role,
-    SourceFile,
+    Usage,
     content_id,
 )
-from clew.store.sqlite.reader import EACH, SqliteReader, as_json, decode_mentions
+from clew.store.sqlite.graph_reader import SqliteReader
+from clew.store.sqlite.reader import EACH, as_json, decode_mentions
 from clew.store.sqlite.vector_cache import TABLES
-from clew.text.words import index_terms
+
+_IS_OWN = "document NOT IN imported_documents"
 
 
-class SqliteStore(SqliteReader):
+class TextWriter(SqliteReader):
     """See `Store` for what each method does."""
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self._db.writing():
+            yield
+            self._touch_graph()
 
     def set_roots(self, roots: Mapping[str, bool | None]) -> None:
         with self._db.writing():
             self._db.rows(f"DELETE FROM roots WHERE path IN {EACH}", as_json(list(roots)))
             kept = [(path, flag) for path, flag in roots.items() if flag is not None]
             self._db.run_each("INSERT INTO roots VALUES (?, ?)", kept)
-
-    def files(self) -> dict[str, tuple[SourceFile, int]]:
-        rows = self._db.rows(
-            "SELECT path, stamp, digest, (SELECT count(*) FROM documents WHERE file = f.id)"
-            " FROM files f"
-        )
-        return {path: (SourceFile(path, stamp, digest), n) for path, stamp, digest, n in rows}
 
     def document_digests(self, path: str) -> dict[str, str]:
         sql = "SELECT uid, d.digest FROM documents d JOIN files f ON f.id = file WHERE path = ?"
@@ -47,6 +49,8 @@ class SqliteStore(SqliteReader):
     def apply(self, changes: Changes) -> None:
         db = self._db
         with db.writing():
+            if changes != Changes(files=changes.files):
+                self._touch_graph()
             gone = as_json(changes.removed_files)
             of_gone_files = db.column(
                 f"SELECT uid FROM documents JOIN files f ON f.id = file WHERE path IN {EACH}", gone
@@ -54,7 +58,7 @@ class SqliteStore(SqliteReader):
             replaced = [document.id for document in changes.documents]
             self._delete_documents(changes.removed_documents + of_gone_files + replaced)
             db.rows(f"DELETE FROM files WHERE path IN {EACH}", gone)
-            self._insert_documents(changes.documents)
+            self._mark_stale(self._insert_documents(changes.documents))
             db.run_each(
                 "UPDATE documents SET line = ?2 WHERE uid = ?1", list(changes.moved_records.items())
             )
@@ -67,13 +71,11 @@ class SqliteStore(SqliteReader):
     def stale_names(self) -> int:
         return int(self._db.value("SELECT count(*) FROM stale_names"))
 
-    def refresh_entities(self, derive: Callable[[Assertions], list[Entity]], limit: int) -> int:
+    def take_stale_names(self, limit: int) -> list[Usage]:
         with self._db.writing():
             keys = self._db.column("SELECT key FROM stale_names LIMIT ?", limit)
-            self._delete_entities("key", keys)
-            self._insert_entities([e for said in self._assertions(keys) for e in derive(said)])
             self._db.rows(f"DELETE FROM stale_names WHERE key IN {EACH}", as_json(keys))
-        return len(keys)
+            return self._usage(keys)
 
     def set_model(self, model: ModelRecord, *, keep_vectors: bool) -> None:
         with self._db.writing():
@@ -101,13 +103,12 @@ class SqliteStore(SqliteReader):
             rows = [(key, vector.astype("<f2").tobytes()) for key, vector in vectors.items()]
             self._db.run_each("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
 
-    def drop_unused_vectors(self) -> None:
+    def drop_unused(self) -> None:
+        used = " UNION ALL ".join(f"SELECT vector_key FROM {table}" for table in TABLES.values())
         with self._db.writing():
-            self._db.rows(
-                """DELETE FROM vectors WHERE key NOT IN (SELECT vector_key FROM chunks)
-                   AND key NOT IN (SELECT vector_key FROM entities)"""
-            )
+            self._db.rows(f"DELETE FROM vectors WHERE key NOT IN ({used})")
         self._vectors.clear()
+        self._engine.clear()
 
     def _delete_documents(self, uids: list[str]) -> None:
         db = self._db
@@ -116,10 +117,15 @@ class SqliteStore(SqliteReader):
             f"SELECT id, uid, terms, mentions FROM chunks WHERE document IN {EACH}", ids
         )
         mentions = [(m.key, row[0]) for row in chunks for m in decode_mentions(row[3])]
-        named = db.column(f"SELECT key FROM namings WHERE document IN {EACH}", ids)
-        self._mark_stale({key for key, _ in mentions}.union(named))
-        # Their descriptions quote the deleted text, so they cannot wait for the next refresh.
-        self._delete_entities("chunk", [row[1] for row in chunks])
+        named = db.rows(f"SELECT key, of FROM namings WHERE document IN {EACH}", ids)
+        self._mark_stale({key for key, _ in mentions}.union(*named))
+        # Descriptions and summaries quote the deleted text, so they cannot wait for a refresh.
+        described = db.column(
+            f"""UPDATE entities SET chunk = NULL, description = iif(path IS NULL, '', description)
+                WHERE chunk IN {EACH} RETURNING id""",
+            as_json([row[1] for row in chunks]),
+        )
+        self._delete_communities_of(described)
         db.run_each("DELETE FROM mentions WHERE key = ? AND chunk = ?", mentions)
         db.run_each(
             "INSERT INTO chunk_terms (chunk_terms, rowid, terms) VALUES ('delete', ?, ?)",
@@ -127,7 +133,8 @@ class SqliteStore(SqliteReader):
         )
         db.rows(f"DELETE FROM documents WHERE id IN {EACH}", ids)
 
-    def _insert_documents(self, documents: list[Document]) -> None:
+    def _insert_documents(self, documents: list[Document]) -> set[str]:
+        """Return the name keys that the documents touch."""
         db = self._db
         chunks: dict[int, Chunk] = {}
         # Until its last document is written a file has no stamp, so a killed run is redone.
@@ -137,10 +144,12 @@ class SqliteStore(SqliteReader):
         )
         for d in documents:
             row = db.value(
-                """INSERT INTO documents (uid, file, record, line, title, date, metadata, digest)
-                   VALUES (?, (SELECT id FROM files WHERE path = ?), ?, ?, ?, ?, ?, ?)
-                   RETURNING id""",
+                """INSERT INTO documents VALUES (
+                       NULL, ?, (SELECT id FROM files WHERE path = ?), ?, ?, ?, ?, ?, ?,
+                       coalesce(?, strftime('%FT%TZ'))
+                   ) RETURNING id""",
                 *(d.id, d.path, d.record, d.line, d.title, d.date, as_json(d.metadata), d.digest),
+                d.recorded_at,
             )
             ids = [self._insert_chunk(chunk, row) for chunk in d.chunks]
             chunks.update(zip(ids, d.chunks, strict=True))
@@ -163,7 +172,8 @@ class SqliteStore(SqliteReader):
             "INSERT INTO chunk_terms (rowid, terms) VALUES (?, ?)",
             [(row, chunk.terms) for row, chunk in chunks.items()],
         )
-        self._mark_stale({m[0] for m in mentions} | {n.key for d in documents for n in d.namings})
+        named = ((n.key, n.of) for d in documents for n in d.namings)
+        return {m[0] for m in mentions}.union(*named)
 
     def _insert_chunk(self, c: Chunk, document: int) -> int:
         row: int = self._db.value(
@@ -177,54 +187,55 @@ class SqliteStore(SqliteReader):
     def _mark_stale(self, keys: set[str]) -> None:
         self._db.rows(f"INSERT OR IGNORE INTO stale_names {EACH[1:-1]}", as_json(sorted(keys)))
 
-    def _assertions(self, keys: list[str]) -> list[Assertions]:
+    def _usage(self, keys: list[str]) -> list[Usage]:
         db, wanted = self._db, as_json(keys)
         titled = db.rows(
             f"""SELECT key, id FROM namings JOIN chunks USING (document)
-                WHERE key IN {EACH} AND kind = 'title' AND position = 0 ORDER BY uid""",
+                WHERE key IN {EACH} AND kind = 'title' AND position = 0 AND {_IS_OWN}
+                ORDER BY uid""",
             wanted,
         )
-        aliases = set(
-            db.column(f"SELECT key FROM namings WHERE key IN {EACH} AND key != of", wanted)
+        namings = db.rows(
+            f"""SELECT path, key, surface, of, kind
+                FROM namings JOIN documents d ON d.id = document JOIN files f ON f.id = file
+                WHERE (key IN {EACH} OR of IN {EACH}) AND key != of AND {_IS_OWN}""",
+            wanted,
         )
         used = db.rows(
             f"""SELECT key, max(role = ?3), sum(role = ?2), count(*), (
                     SELECT id FROM mentions best JOIN chunks ON id = chunk
-                    WHERE best.key = m.key ORDER BY fit DESC, uid LIMIT 1
-                ) FROM mentions m WHERE key IN {EACH} GROUP BY key""",
+                    WHERE best.key = m.key AND {_IS_OWN} ORDER BY fit DESC, uid LIMIT 1
+                ) FROM mentions m WHERE key IN {EACH}
+                AND chunk NOT IN (SELECT id FROM chunks WHERE document IN imported_documents)
+                GROUP BY key""",
             *(wanted, Role.NAME, Role.LINK),
         )
         passages = self._read_passages([row[-1] for row in titled + used])
-        openings: dict[str, list[int]] = {}
+        openings, aliases = defaultdict(list), defaultdict(list)
         for key, row in titled:
-            openings.setdefault(key, []).append(row)
+            openings[key].append(passages[row])
+        for path, *naming in namings:
+            aliases[naming[2]].append((path, Naming(*naming)))
+        alias_keys = {naming[1] for naming in namings}
         uses = {key: rest for key, *rest in used}
         said = []
         for key in keys:
             is_linked, certain, chunks, best = uses.get(key, (False, 0, 0, None))
-            titles = [passages[row] for row in openings.get(key, [])]
-            usage = (key in aliases, bool(is_linked), certain, chunks)
-            said.append(Assertions(key, titles, *usage, passages.get(best)))
+            usage = (key in alias_keys, bool(is_linked), certain, chunks)
+            said.append(Usage(key, openings[key], aliases[key], *usage, passages.get(best)))
         return said
 
-    def _delete_entities(self, column: str, values: list[str]) -> None:
-        rows = self._db.rows(
-            f"DELETE FROM entities WHERE {column} IN {EACH} RETURNING id, terms", as_json(values)
-        )
-        self._db.run_each(
-            "INSERT INTO entity_terms (entity_terms, rowid, terms) VALUES ('delete', ?, ?)",
-            sorted(rows),
-        )
+    def _touch_graph(self) -> None:
+        self._db.rows("UPDATE settings SET value = value + 1 WHERE name = 'graph'")
 
-    def _insert_entities(self, entities: list[Entity]) -> None:
-        indexed = []
-        for e in entities:
-            text = entity_text(e.name, e.description)
-            terms = " ".join(index_terms(text))
-            row = self._db.value(
-                "INSERT INTO entities VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                *(e.id, e.key, e.name, e.description, e.chunk, e.sentence, e.home),
-                *(terms, content_id(text)),
-            )
-            indexed.append((row, terms))
-        self._db.run_each("INSERT INTO entity_terms (rowid, terms) VALUES (?, ?)", indexed)
+    def _delete_communities_of(self, entities: list[int]) -> None:
+        sql = f"DELETE FROM memberships WHERE entity IN {EACH} RETURNING community"
+        communities = self._db.column(sql, as_json(entities))
+        self._delete_indexed("communities", "community_terms", communities)
+
+    def _delete_indexed(self, table: str, index: str, numbers: list[int]) -> None:
+        sql = f"DELETE FROM {table} WHERE id IN {EACH} RETURNING id, terms"
+        self._db.run_each(
+            f"INSERT INTO {index} ({index}, rowid, terms) VALUES ('delete', ?, ?)",
+            sorted(self._db.rows(sql, as_json(numbers))),
+        )

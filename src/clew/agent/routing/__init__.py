@@ -1,0 +1,1 @@
+"""Which tool of the graph answers this question, if any does?"""

@@ -1,0 +1,166 @@
+"""The commands that load, query and save the graph."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from clew.cli import render, render_graph
+from clew.cli.options import (
+    FREE_TEXT,
+    AsJson,
+    AsOf,
+    NoCommunities,
+    NoVectors,
+    Project,
+    WithArchived,
+    assignments,
+    open_project,
+)
+from clew.cli.terminal import progress_bars, show, show_json
+from clew.errors import UsageError
+from clew.tools.cypher import DEFAULT_ROWS, MOST_SECONDS
+
+commands = typer.Typer()
+
+
+@commands.command("import")
+def import_files(
+    files: Annotated[list[Path], typer.Argument(help="Graphs, tables or an export; gzip is fine.")],
+    format: Annotated[str | None, typer.Option(help="Default: told from the content.")] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="ROLE=HEADER", help="A table's column for a role.")
+    ] = None,
+    skip_bad_rows: Annotated[
+        bool, typer.Option("--skip-bad-rows", help="Import a file in spite of malformed rows.")
+    ] = False,
+    no_vectors: NoVectors = False,
+    no_communities: NoCommunities = False,
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Load graphs and curated data. A file replaces what it said before."""
+    with open_project(project) as clew, progress_bars() as advance:
+        report = clew.import_graph(
+            *files,
+            format=format,
+            columns=assignments(column, "--column source=Gene"),
+            skip_bad_rows=skip_bad_rows,
+            vectors=not no_vectors,
+            communities=not no_communities,
+            on_progress=advance,
+        )
+    render.skipped(report.skipped)
+    if as_json:
+        show_json(report.to_dict())
+    else:
+        render_graph.import_report(report)
+    raise typer.Exit(1 if report.skipped else 0)
+
+
+@commands.command()
+def export(
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="Gzipped if it ends in .gz. Default: stdout."),
+    ] = None,
+    no_vectors: Annotated[bool, typer.Option("--no-vectors", help="Leave them out.")] = False,
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write the whole project as one file, which `clew import` reads."""
+    with open_project(project) as clew:
+        clew.export(output or sys.stdout.buffer, vectors=not no_vectors)
+    if output and as_json:
+        show_json({"path": str(output.absolute())})
+    elif output:
+        show(f"Exported {clew.name} to {output}.")
+
+
+@commands.command(context_settings=FREE_TEXT)
+def graph(
+    query: Annotated[str, typer.Argument(help="Any text with a word in it.")],
+    k: Annotated[int, typer.Option("-k", "--top", min=1, help="Seeds of each kind.")] = 3,
+    max_related: Annotated[int, typer.Option(min=0, help="The most related entities.")] = 10,
+    max_chunks: Annotated[int, typer.Option(min=0, help="The most chunks of context.")] = 10,
+    hops: Annotated[int, typer.Option(min=0, max=3, help="How far to go from the seeds.")] = 1,
+    as_of: AsOf = None,
+    with_archived: WithArchived = False,
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what matches a query in the graph, and what lies around it."""
+    with open_project(project) as clew:
+        context = clew.graph(
+            query,
+            k=k,
+            max_related=max_related,
+            max_chunks=max_chunks,
+            hops=hops,
+            as_of=as_of,
+            include_archived=with_archived,
+        )
+    if as_json:
+        show_json(context)
+    else:
+        render_graph.context(context)
+
+
+@commands.command()
+def cypher(
+    query: Annotated[str, typer.Argument(help="Read-only Cypher, in Neo4j's dialect.")],
+    param: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=JSON", help="The value of $NAME.")
+    ] = None,
+    timeout: Annotated[float, typer.Option(help="In seconds, 30 at most.")] = MOST_SECONDS,
+    limit: Annotated[int, typer.Option(min=1, help="The most rows.")] = DEFAULT_ROWS,
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a read-only Cypher query over the whole graph."""
+    parameters = {
+        name: _parameter(text) for name, text in assignments(param, "--param n=3").items()
+    }
+    with open_project(project) as clew:
+        result = clew.cypher(query, parameters, timeout=timeout, limit=limit)
+    if as_json:
+        show_json(result.to_dict())
+    else:
+        render_graph.rows(result)
+
+
+@commands.command()
+def tool(
+    name: Annotated[str | None, typer.Argument(help="Default: list the tools.")] = None,
+    arguments: Annotated[str, typer.Argument(help="A JSON object, or - to read stdin.")] = "{}",
+    as_of: AsOf = None,
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the tools, or call one and print its result as JSON."""
+    with open_project(project) as clew:
+        if name is None and as_json:
+            return show_json({"tools": [info.to_dict() for info in clew.tools()]})
+        if name is None:
+            return render_graph.tools(clew.tools())
+        try:
+            given = json.loads(sys.stdin.buffer.read() if arguments == "-" else arguments)
+        except (ValueError, RecursionError) as error:
+            remedy = """Write one object, such as '{"query": "Kiln"}'."""
+            result = {"error": f"The arguments are not JSON ({error}). {remedy}"}
+        else:
+            result = clew.tool(name, given, as_of=as_of)
+    show_json(result)
+    raise typer.Exit(1 if "error" in result else 0)
+
+
+def _parameter(text: str) -> Any:
+    """Read JSON. A shell eats the quotes around a string, so a bare word is one too."""
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        if text.lstrip().startswith(("[", "{", '"')):
+            raise UsageError(f"{text} is not JSON ({error}). Put it in single quotes.") from None
+        return text

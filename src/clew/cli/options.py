@@ -1,0 +1,46 @@
+"""The options that several commands share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clew.errors import UsageError
+from clew.project import Clew
+
+Project = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--project", "-p", metavar="NAME", help="The project. Default: CLEW_PROJECT, or 'default'."
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Batch = Annotated[
+    Path | None, typer.Option(help="JSON Lines with 'text' and optional '_id'. Prints JSON Lines.")
+]
+AsOf = Annotated[
+    str | None, typer.Option("--as-of", metavar="DATE", help="Go by what was true on that day.")
+]
+WithArchived = Annotated[bool, typer.Option("--all", help="Include archived entities.")]
+NoVectors = Annotated[bool, typer.Option("--no-vectors", help="Leave the vectors for later.")]
+NoCommunities = Annotated[
+    bool, typer.Option("--no-communities", help="Leave the communities for later.")
+]
+# A query may begin with a dash, as "--continuous" does.
+FREE_TEXT = {"ignore_unknown_options": True}
+
+
+def open_project(names: list[str] | None) -> Clew:
+    """Return the one project that -p names."""
+    if names and len(set(names)) > 1:
+        raise UsageError("This command takes one project. Give -p once.")
+    return Clew(names[0] if names else None)
+
+
+def assignments(given: Iterable[str] | None, form: str) -> dict[str, str]:
+    """Split the values of a repeated option at their first "=". `form` shows how to write one."""
+    parts = [text.partition("=") for text in given or ()]
+    if faulty := [name for name, equals, _ in parts if not (name and equals)]:
+        raise UsageError(f"{faulty[0]!r} is no assignment. Write {form}.")
+    return {name: value for name, _, value in parts}

@@ -1,0 +1,146 @@
+"""The graph on one day: imported edges and the text's, each with all that supports it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+from clew.formats.graph.statements import RELATES_TO
+from clew.graph.keys import spellings
+from clew.graph.text_edges import text_evidence
+from clew.graph.validity import with_ends
+from clew.store.graph_rows import Entity, Evidence
+from clew.store.protocol import StoreReader
+from clew.store.rows import Passage
+from clew.text.dates import is_within, today
+
+# Bounds the work for a name that is everywhere. Its most telling passages come first.
+_PASSAGES_PER_NAME = 40
+_LINKS_PER_ENTITY = 80
+_PASSAGES_AT_ONCE = 2000
+
+
+@dataclass(slots=True, eq=False)
+class Edge:
+    """All statements of one relation between two entities."""
+
+    subject: Entity
+    object: Entity
+    evidence: list[Evidence]
+
+    @property
+    def type(self) -> str:
+        """The edge's type in the graph."""
+        return self.evidence[0].type
+
+    @property
+    def relation(self) -> str:
+        """The type or, where that says nothing, the source's own word."""
+        return self.evidence[0].relation
+
+    @property
+    def is_text(self) -> bool:
+        """Whether it is read off the text, and not imported."""
+        return self.evidence[0].chunk is not None
+
+    @property
+    def valid_from(self) -> str | None:
+        """The first day on which it held, if every source gives one."""
+        return min(each.support.valid_from or "" for each in self.evidence) or None
+
+    @property
+    def valid_to(self) -> str | None:
+        """The day on which it ended."""
+        return self.evidence[0].support.valid_to
+
+    def other(self, end: Entity) -> Entity:
+        """Return the end that is not this one."""
+        return self.object if self.subject.id == end.id else self.subject
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    """What was true `as_of` a day, or is today. Archived entities show only with `archived`."""
+
+    store: StoreReader
+    as_of: str | None = None
+    archived: bool = False
+
+    def edges(self, entities: Collection[Entity], types: Collection[str] = ()) -> list[Edge]:
+        """Return the edges, of these types or of any, that touch the entities."""
+        return self._joined(self._true(self._evidence(entities, types)))
+
+    def history(self, entities: Collection[Entity]) -> list[Edge]:
+        """Return the edges that touch the entities, whenever they were true."""
+        return self._joined(self._evidence(entities, ()))
+
+    def all_edges(self, *, any_time: bool = False) -> list[Edge]:
+        """Return every edge."""
+        evidence = with_ends(self.store.evidence(None))
+        passages = self.store.all_passages()
+        while batch := list(islice(passages, _PASSAGES_AT_ONCE)):
+            evidence += text_evidence(self.store, batch)
+        return self._joined(evidence if any_time else self._true(evidence))
+
+    def passages_naming(self, entities: Collection[Entity]) -> list[Passage]:
+        """Return passages that link from or to the entities, then those that may mention them."""
+        members = self.store.members([entity.id for entity in entities])
+        keys = {key for each in members.values() for member in each for key in spellings(member)}
+        linking = self.store.linking(keys, _LINKS_PER_ENTITY * len(entities))
+        found = linking + self.store.mentioning(keys, _PASSAGES_PER_NAME)
+        return list({p.chunk.id: p for p in found if p.is_true_on(self.as_of)}.values())
+
+    def _evidence(self, entities: Collection[Entity], types: Collection[str]) -> list[Evidence]:
+        ids = {entity.id for entity in entities}
+        evidence = with_ends(self.store.evidence(ids, types))
+        if not types or RELATES_TO in types:
+            implied = text_evidence(self.store, self.passages_naming(entities))
+            evidence += (each for each in implied if each.subject in ids or each.object in ids)
+        return evidence
+
+    def _true(self, evidence: list[Evidence]) -> Iterable[Evidence]:
+        day = self.as_of or today()
+        for each in evidence:
+            begins, ends = each.support.valid_from, each.support.valid_to
+            # A note that is dated ahead is a plan, and is known today.
+            if (
+                not (begins or ends)
+                or is_within(day, begins, ends)
+                or (each.chunk and not self.as_of)
+            ):
+                yield each
+
+    def _joined(self, evidence: Iterable[Evidence]) -> list[Edge]:
+        grouped = defaultdict(list)
+        for each in evidence:
+            grouped[each.subject, each.object, each.relation, each.support.valid_to].append(each)
+        found = self.store.entities({end for key in grouped for end in key[:2]})
+        shown = {uid: e for uid, e in found.items() if self.archived or not e.archived}
+        return [
+            Edge(shown[subject], shown[target], statements)
+            for (subject, target, _, _), statements in grouped.items()
+            if subject in shown and target in shown
+        ]
+
+
+def best_score(evidence: Iterable[Evidence]) -> float | None:
+    """Return the highest score that a source gives."""
+    scores = (each.support.score for each in evidence)
+    return max((score for score in scores if score is not None), default=None)
+
+
+def pmids(evidence: Iterable[Evidence]) -> list[str]:
+    """Return the PubMed ids that the sources give, each once."""
+    return list(dict.fromkeys(pmid for each in evidence for pmid in each.support.pmids))
+
+
+def paper_count(evidence: Collection[Evidence]) -> int:
+    """Count the papers. A source's bare count may hold the listed ones, so it is not added."""
+    return max([len(pmids(evidence)), *(each.support.papers for each in evidence)])
+
+
+def strength(edge: Edge) -> tuple[bool, float, int, int]:
+    """Sort the best-supported edges first: stated before implied, then by score and by papers."""
+    is_stated = edge.relation != RELATES_TO or not edge.is_text
+    evidence = edge.evidence
+    return not is_stated, -(best_score(evidence) or 0), -paper_count(evidence), -len(evidence)

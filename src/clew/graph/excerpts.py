@@ -1,0 +1,48 @@
+"""Edges and entities, put into words that can be cited."""
+
+from collections.abc import Iterator, Sequence
+
+from clew.formats.graph.statements import RELATES_TO
+from clew.graph.edges import Edge, best_score, paper_count, pmids
+from clew.store.graph_rows import Entity, Excerpt
+from clew.store.protocol import StoreReader
+
+
+def excerpt(edge: Edge) -> Excerpt:
+    """Quote the sentence that an edge is read off, or state an imported edge at its best row."""
+    best = max(edge.evidence, key=lambda each: each.support.score or 0)
+    text = best.support.quote if edge.is_text else statement(edge)
+    return Excerpt(text, best.path, best.record, best.line, best.chunk, tuple(pmids(edge.evidence)))
+
+
+def statement(edge: Edge) -> str:
+    """Return, for example, "ATP7B associated with Wilson disease (score 0.97, 200 papers)."."""
+    score, papers = best_score(edge.evidence), paper_count(edge.evidence)
+    notes = [
+        score is not None and f"score {score:.3g}",
+        papers and f"{papers} paper{'s' * (papers > 1)}",
+        edge.valid_from and f"from {edge.valid_from}",
+        edge.valid_to and f"until {edge.valid_to}",
+    ]
+    given = ", ".join(note for note in notes if isinstance(note, str))
+    return f"{edge.subject.name} {verb(edge)} {edge.object.name}{f' ({given})' if given else ''}."
+
+
+def verb(edge: Edge) -> str:
+    """Return the relation in plain words."""
+    relation = "relates to" if edge.relation == RELATES_TO else edge.relation
+    return (relation.lower() if relation.isupper() else relation).replace("_", " ")
+
+
+def descriptions(store: StoreReader, entities: Sequence[Entity]) -> Iterator[Excerpt]:
+    """Yield the description of each entity that has one."""
+    chunks = [entity.chunk for entity in entities if entity.chunk and not entity.path]
+    passages = {passage.chunk.id: passage for passage in store.passages(chunks)}
+    for entity in entities:
+        if entity.description and entity.path:
+            yield Excerpt(f"{entity.name}: {entity.description}", entity.path, line=entity.line)
+        elif entity.description and (passage := passages.get(entity.chunk or "")):
+            line = passage.lines(passage.chunk.sentences[entity.sentence or 0])[0]
+            yield Excerpt(
+                entity.description, passage.source.path, passage.record, line, entity.chunk
+            )

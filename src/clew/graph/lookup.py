@@ -1,0 +1,131 @@
+"""From a name, alias or identifier to the entity that it stands for. Nothing is guessed."""
+
+import re
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz, process
+
+from clew.errors import EntityError
+from clew.graph.keys import id_key, key_of
+from clew.graph.kinds import kind_of
+from clew.store.graph_rows import Entity, Rank
+from clew.store.protocol import StoreReader
+from clew.text.identifiers import external_id
+from clew.text.words import normalise, terms
+
+_MOST_SUGGESTIONS = 5
+_NEAR_IN_SPELLING = 70
+_SHARED_OPENING = 2  # characters
+_MOST_SIMILAR = 30
+_POSSESSIVE = re.compile(r" s\b")
+
+
+def resolve(
+    store: StoreReader, name: str, kinds: Sequence[str] = (), *, archived: bool = False
+) -> Entity:
+    """Return the one entity of these kinds that is called so, or raise `EntityError`."""
+    found = candidates(store, name, kinds, archived=archived)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise EntityError(
+            f"{name!r} could be {_listed(found, ' or ')}. Give the id of the one that you mean.",
+            name=name,
+            candidates=[brief(entity) for entity in found],
+        )
+    if hidden := candidates(store, name, kinds, archived=True):
+        raise EntityError(
+            f"{name!r} is archived. Include archived entities, or `clew entity restore` it.",
+            name=name,
+            suggestions=[brief(entity) for entity in hidden],
+        )
+    alike = [*candidates(store, name), *similar(store, name, kinds)][:_MOST_SUGGESTIONS]
+    remedy = f"Did you mean {_listed(alike, ', ')}?" if alike else "Try `clew search -t entity`."
+    raise EntityError(
+        f"No {kinds[0].lower() if kinds else 'entity'} is called {name!r}. {remedy}",
+        name=name,
+        suggestions=[brief(entity) for entity in alike],
+    )
+
+
+def candidates(
+    store: StoreReader, name: str, kinds: Sequence[str] = (), *, archived: bool = False
+) -> list[Entity]:
+    """Return the entities with the best right to a name, of the first of the kinds that has any."""
+    readings = _readings(store, name)
+    for kind in kinds or [""]:
+        for holders in readings:
+            fitting = [
+                (rank, entity)
+                for rank, entity in holders
+                if (archived or not entity.archived) and kind in ("", kind_of(entity.type))
+            ]
+            if fitting:
+                return strongest(fitting, name.strip())
+    return []
+
+
+def holders_of(store: StoreReader, name: str) -> list[tuple[Rank, Entity]]:
+    """Return every entity that a name may stand for, strongest first."""
+    return next(filter(None, _readings(store, name)), [])
+
+
+def strongest(holders: list[tuple[Rank, Entity]], name: str) -> list[Entity]:
+    """Keep a name before an alias, and a live entity before an archived one."""
+    best = min((entity.archived, rank) for rank, entity in holders)
+    tied = [entity for rank, entity in holders if (entity.archived, rank) == best]
+    # Only where names are the identifiers does the exact spelling tell two entities apart.
+    exact = [e for e in tied if e.name == name and e.path and ":" not in e.id]
+    return exact or tied
+
+
+def similar(store: StoreReader, name: str, kinds: Sequence[str] = ()) -> list[Entity]:
+    """Return live entities with a name that is spelt nearly so, then those that share words."""
+    entities = spelt_like(store, name) + store.matching_entities(terms(name), _MOST_SIMILAR)
+    return [
+        entity
+        for entity in dict.fromkeys(entities)
+        if not entity.archived and (not kinds or kind_of(entity.type) in kinds)
+    ]
+
+
+def spelt_like(store: StoreReader, name: str) -> list[Entity]:
+    """Return live entities with a name that begins the same and goes on nearly so."""
+    key = key_of(name).lower()
+    keys = store.keys_from(key[:_SHARED_OPENING])
+    near = process.extract(
+        key, keys, scorer=fuzz.ratio, score_cutoff=_NEAR_IN_SPELLING, limit=_MOST_SIMILAR
+    )
+    named = store.named([found for found, _, _ in near])
+    scored = [(-score, rank, e) for found, score, _ in near for rank, e in named[found]]
+    scored.sort(key=lambda each: each[:2])
+    return list(dict.fromkeys(entity for _, _, entity in scored if not entity.archived))
+
+
+def brief(entity: Entity) -> dict[str, str]:
+    """Return enough of an entity to tell it from its namesakes."""
+    return {
+        "name": entity.name,
+        "id": entity.id,
+        "type": entity.type,
+        "description": entity.description,
+    }
+
+
+def _readings(store: StoreReader, name: str) -> list[list[tuple[Rank, Entity]]]:
+    """Return who holds a name: as an entity's id, as a database's, as written, and loosely."""
+    name = normalise(name).strip()
+    identifier = f"NCBIGene:{name}" if name.isdecimal() else external_id(name)
+    key = key_of(name)
+    keys = [key, key.lower(), key.upper(), _POSSESSIVE.sub("", key), key.replace(" ", "")]
+    if identifier:
+        keys.insert(name.isdecimal(), id_key(identifier))  # a number may well be a name
+    named = store.named(keys)
+    by_id = [(Rank.NAME, entity) for entity in store.entities([name]).values()]
+    return [by_id, *(named.get(key, []) for key in keys)]
+
+
+def _listed(entities: list[Entity], joint: str) -> str:
+    return joint.join(
+        f"{e.name} ({', '.join(filter(None, [e.type, e.home, e.id]))})" for e in entities
+    )

@@ -1,0 +1,89 @@
+"""The edges that the text implies: links, and names that stand close together in a sentence."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from pathlib import PurePath
+
+from clew.formats.graph.statements import RELATES_TO, Support
+from clew.store.graph_rows import Entity, Evidence, Rank
+from clew.store.protocol import StoreReader
+from clew.store.rows import Mention, Passage, Role
+
+LINK = "links to"
+# Each name is joined to this many that follow. Uncapped, a list would join each to all the others.
+_REACH = 3
+
+
+class Mentions:
+    """Tells which entity each name in some passages stands for."""
+
+    def __init__(self, store: StoreReader, passages: Sequence[Passage]) -> None:
+        keys = {mention.key for passage in passages for mention in passage.chunk.mentions}
+        keys.update(key for passage in passages for key in passage.title_keys[:1])
+        self._named = store.named(keys)
+
+    def entities(self, passage: Passage) -> list[Entity]:
+        """Return the entity that a passage's note is about, then those that it names."""
+        meant = [self.title(passage), *(self.meant(m, passage) for m in passage.chunk.mentions)]
+        return [entity for entity in dict.fromkeys(meant) if entity]
+
+    def title(self, passage: Passage) -> Entity | None:
+        """Return the entity that the passage's file is titled after."""
+        keys = [] if passage.is_imported else passage.title_keys[:1]
+        return next((_choose(self._named.get(key, []), passage) for key in keys), None)
+
+    def meant(self, mention: Mention, passage: Passage) -> Entity | None:
+        """Return the entity that a mention stands for. What may be a plain word is no import."""
+        entity = _choose(self._named.get(mention.key, []), passage)
+        is_sure = mention.role in (Role.NAME, Role.LINK)
+        return entity if entity and (is_sure or entity.chunk) else None
+
+
+def text_evidence(store: StoreReader, passages: Sequence[Passage]) -> Iterator[Evidence]:
+    """Yield the edges of passages. Imported documents have none: their sources state their own."""
+    own = [passage for passage in passages if not passage.is_imported]
+    mentions = Mentions(store, own)
+    for passage in own:
+        for subject, target, sentence, verb in dict.fromkeys(_pairs(mentions, passage)):
+            span = passage.chunk.sentences[sentence]
+            quote = passage.chunk.sentence(sentence)
+            yield Evidence(
+                subject, RELATES_TO, target, Support(verb, quote, valid_from=passage.valid_from),
+                passage.source.path, passage.lines(span)[0], passage.recorded_at,
+                passage.record, passage.chunk.id,
+            )  # fmt: skip
+
+
+def _pairs(mentions: Mentions, passage: Passage) -> Iterator[tuple[str, str, int, str]]:
+    title = mentions.title(passage)
+    by_sentence: dict[int, dict[str, None]] = defaultdict(dict)
+    for mention in passage.chunk.mentions:
+        if mention.role != Role.HEADING and (entity := mentions.meant(mention, passage)):
+            by_sentence[mention.sentence][entity.id] = None
+            if mention.role == Role.LINK and title and title != entity:
+                yield title.id, entity.id, mention.sentence, LINK
+    for sentence, found in by_sentence.items():
+        # Mentions are listed links first, so the order here is no guide to the edge's direction.
+        ids = list(found)
+        for place, one in enumerate(ids):
+            for other in ids[place + 1 : place + 1 + _REACH]:
+                yield min(one, other), max(one, other), sentence, ""
+
+
+def _choose(holders: list[tuple[Rank, Entity]], passage: Passage) -> Entity | None:
+    """Prefer what the text knows, then a name to an alias, then the nearest file's namesake."""
+    if len(holders) < 2:
+        return holders[0][1] if holders else None
+    path = passage.source.path
+    merits = [
+        (entity.chunk is not None, -rank, _shared_steps(entity.home or "", path))
+        for rank, entity in holders
+    ]
+    best = max(merits)
+    return holders[merits.index(best)][1] if merits.count(best) == 1 else None
+
+
+def _shared_steps(one: str, other: str) -> int:
+    steps = zip(PurePath(one).parts, PurePath(other).parts, strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], steps)))

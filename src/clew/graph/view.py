@@ -1,0 +1,157 @@
+"""The project as Cypher sees it: labelled nodes and typed edges, with properties."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from clew.formats.graph.statements import DISEASE, PROTEIN, RELATES_TO
+from clew.graph.edges import Edge, Graph, best_score, paper_count, pmids
+from clew.graph.profile import Profile
+from clew.graph.text_edges import Mentions
+from clew.store.cypher.property_graph import Node, PropertyGraph, Relationship
+from clew.store.graph_rows import Community
+from clew.store.protocol import StoreReader
+from clew.store.rows import Document
+
+# The property that holds an entity's first id from each database.
+_ID_PROPERTIES = {
+    PROTEIN: {"UniProtKB": "uniprot_id", "Ensembl": "ensembl_id", "NCBIGene": "entrez_id"},
+    DISEASE: {"MONDO": "mondo_id", "DOID": "doid", "UMLS": "umls_id", "EFO": "efo_id"},
+}
+_KEEPS_PREFIX = {"MONDO", "DOID", "EFO"}
+
+
+def property_graph(store: StoreReader) -> PropertyGraph:
+    """Return the whole graph: archived entities and ended edges too, marked as such."""
+    members = store.members(None)
+    profiles = [Profile(entity, members[uid]) for uid, entity in store.entities(None).items()]
+    documents = [document for path in store.files() for document in store.documents(path)]
+    imported = {path for path, source in store.imports().items() if source.format}
+    memberships = store.communities_of(None)
+    communities = {c.id: c for each in memberships.values() for c in each}
+
+    def nodes() -> Iterator[Node]:
+        yield from map(_entity_node, profiles)
+        for document in documents:
+            yield from _document_nodes(document, document.path in imported)
+        yield from map(_community_node, communities.values())
+
+    def relationships() -> Iterator[Relationship]:
+        yield from map(_relationship, Graph(store, archived=True).all_edges(any_time=True))
+        for document in documents:
+            for chunk in document.chunks:
+                yield Relationship(document.id, "HAS_CHUNK", chunk.id, {})
+            for chunk, following in pairwise(document.chunks):
+                yield Relationship(chunk.id, "NEXT_CHUNK", following.id, {})
+        yield from _mentioned(store)
+        yield from _annotated(profiles, {document.id: document for document in documents})
+        for uid, each in memberships.items():
+            yield from (Relationship(uid, "BELONGS_TO", c.id, {"level": c.level}) for c in each)
+        for community in communities.values():
+            if community.parent in communities:
+                yield Relationship(community.id, "CHILD_OF", community.parent, {})
+
+    return PropertyGraph(nodes(), relationships())
+
+
+def entity_properties(profile: Profile) -> dict[str, Any]:
+    """Return an entity's properties. What it lacks is left out."""
+    entity, ids, aliases = profile.entity, profile.ids(), profile.aliases()
+    found: dict[str, Any] = {
+        "name": entity.name,
+        "type": entity.type,
+        "description": entity.description,
+        "status": "archived" if entity.archived else "active",
+        "synonyms": aliases,
+        "ids": ids,
+        "observations": profile.observations(),
+    }
+    for identifier in reversed(ids):
+        prefix, _, local = identifier.partition(":")
+        if name := _ID_PROPERTIES.get(entity.type, {}).get(prefix):
+            found[name] = identifier if prefix in _KEEPS_PREFIX else local
+    if entity.type == PROTEIN:
+        found["gene_symbol"] = entity.name
+        found["uniprot_gene_name"] = entity.name if "uniprot_id" in found else None
+    if entity.type == DISEASE:
+        found["definition"] = entity.description
+    return {"id": entity.id} | profile.properties() | _given(found)
+
+
+def _entity_node(profile: Profile) -> Node:
+    labels = tuple(dict.fromkeys([*profile.labels(), "Entity"]))
+    return Node(profile.entity.id, labels, entity_properties(profile))
+
+
+def _document_nodes(document: Document, is_imported: bool) -> Iterator[Node]:
+    metadata = dict(document.metadata) if is_imported else {}
+    label = metadata.pop("label", "Document")
+    about = {"title": document.title, "pmid": metadata.get("pmid")}
+    own = {
+        "id": document.id,
+        "source_path": document.path,
+        "record": document.record,
+        "date": document.date,
+        "chunk_count": len(document.chunks),
+    }
+    yield Node(document.id, (label,), _given(own | metadata | about))
+    for chunk in document.chunks:
+        place = {"id": chunk.id, "chunk_id": chunk.id, "doc_id": document.id}
+        content = {"text": chunk.text, "chunk_index": chunk.position}
+        yield Node(chunk.id, ("Chunk",), _given(place | content | about))
+
+
+def _community_node(community: Community) -> Node:
+    fields = ("id", "level", "title", "summary", "size")
+    return Node(community.id, ("Community",), {name: getattr(community, name) for name in fields})
+
+
+def _relationship(edge: Edge) -> Relationship:
+    first, score = edge.evidence[0], best_score(edge.evidence)
+    properties: dict[str, Any] = {}
+    for each in reversed(edge.evidence):
+        properties |= each.support.properties or {}
+    quote = next((each.support.quote for each in edge.evidence if each.support.quote), None)
+    own = {
+        "type": first.support.verb if edge.type == RELATES_TO else None,
+        "description": quote,
+        "score": score,
+        "pmids": pmids(edge.evidence),
+        "pmid_count": paper_count(edge.evidence) or None,
+        "weight": len(edge.evidence) if edge.is_text else None,
+        "source_path": first.path,
+        "line": first.line,
+        "valid_from": edge.valid_from,
+        "valid_to": edge.valid_to,
+        "recorded_at": first.support.recorded_at or first.recorded_at,
+    }
+    return Relationship(edge.subject.id, edge.type, edge.object.id, properties | _given(own))
+
+
+def _mentioned(store: StoreReader) -> Iterator[Relationship]:
+    """Yield the edges between the user's own text and the entities that it names."""
+    passages = [passage for passage in store.all_passages() if not passage.is_imported]
+    mentions, sources = Mentions(store, passages), defaultdict[str, dict[str, None]](dict)
+    for passage in passages:
+        for entity in mentions.entities(passage):
+            yield Relationship(passage.chunk.id, "MENTIONS", entity.id, {})
+            sources[entity.id][passage.document] = None
+    for uid, documents in sources.items():
+        yield from (Relationship(uid, "SOURCED_FROM", document, {}) for document in documents)
+
+
+def _annotated(profiles: list[Profile], documents: dict[str, Document]) -> Iterator[Relationship]:
+    """Yield the edges between imported documents and the entities that their sources list."""
+    for profile in profiles:
+        uid = profile.entity.id
+        for document in filter(None, map(documents.get, profile.documents())):
+            yield Relationship(uid, "SOURCED_FROM", document.id, {})
+            type = "CONTAINS" if document.metadata.get("label") == "Abstract" else "MENTIONS"
+            for chunk in document.chunks:
+                if profile.is_named_in(chunk.text):
+                    yield Relationship(chunk.id, type, uid, {})
+
+
+def _given(properties: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in properties.items() if value not in (None, "", [])}

@@ -1,0 +1,106 @@
+"""A whole project as one JSON file. It holds what was asserted and decided; the rest is derived."""
+
+import gzip
+import os
+import re
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from clew.errors import SourceError
+from clew.store.graph_rows import Contents, Edit, Import, Member
+from clew.store.protocol import Store, StoreReader
+from clew.store.rows import ModelRecord
+from clew.text.dates import now
+
+FORMAT = "clew"
+_VERSION = 1
+_OPENING = re.compile(r'\s*\{\s*"clew_export"\s*:\s*(\d+)')
+
+
+class Archive(msgspec.Struct, frozen=True):
+    """`vectors` hold float16 values, by the id of the embedded text."""
+
+    clew_export: int
+    edits: list[Edit]
+    model: ModelRecord | None
+    files: list[Contents]
+    vectors: dict[str, bytes]
+
+
+def save(store: StoreReader, file: Path, *, vectors: bool) -> None:
+    """Write the archive to a file. An older one is replaced only by a whole new one."""
+    if str(file) in store.files():
+        raise SourceError(f"{file} is a source of the project. Export to another name.")
+    is_replaceable = file.is_file() or not file.exists()  # a pipe or a device is not
+    draft = file.with_name(f".{file.name}.{os.urandom(4).hex()}") if is_replaceable else file
+    try:
+        with gzip.open(draft, "wb", 6) if file.suffix == ".gz" else draft.open("wb") as output:
+            write(store, output, vectors=vectors)
+        if is_replaceable:
+            draft.replace(file)
+    except OSError as error:
+        raise SourceError(f"Cannot write {file} ({error.strerror}). Check the path.") from error
+    finally:
+        if is_replaceable:
+            draft.unlink(missing_ok=True)
+
+
+def write(store: StoreReader, output: BinaryIO | gzip.GzipFile, *, vectors: bool) -> None:
+    """Write the archive, with one source at a time in memory and on each line."""
+    encode = msgspec.json.encode
+    with store.snapshot():
+        edits, model, imports = encode(store.edits()), encode(store.model()), store.imports()
+        output.write(
+            b'{"clew_export":%d,"edits":%b,"model":%b,"files":[' % (_VERSION, edits, model)
+        )
+        for number, (path, (file, _)) in enumerate(store.files().items()):
+            source = imports.get(path) or Import(file, path, None, now())
+            output.write(b",\n"[not number :] + encode(store.contents(source)))
+        output.write(b'],\n"vectors":%b}\n' % encode(store.vectors() if vectors else {}))
+
+
+def is_one(text: str) -> bool:
+    """Tell whether a text is an archive."""
+    return _OPENING.match(text) is not None
+
+
+def read(text: str, origin: str) -> Archive:
+    """Parse an archive, whose files keep their own paths and come from `origin`."""
+    opening = _OPENING.match(text)
+    if opening and int(opening[1]) > _VERSION:
+        raise SourceError("a newer Clew exported it; upgrade Clew")
+    try:
+        archive = msgspec.json.decode(text, type=Archive)
+    except msgspec.DecodeError as error:
+        raise SourceError(f"not a whole Clew export ({error}); export it again") from None
+    if not all(map(_is_whole, archive.files)):
+        raise SourceError("its parts do not fit together; export it again")
+    files = [replace(each, source=replace(each.source, origin=origin)) for each in archive.files]
+    return replace(archive, files=files)
+
+
+def restore_decisions(store: Store, archive: Archive) -> list[Member]:
+    """Take over the edits and, if they fit, the vectors. Return the claims that the edits name."""
+    known = store.edits()
+    edits = [edit for edit in archive.edits if edit not in known]
+    for edit in edits:
+        store.add_edit(edit)
+    if archive.model and store.model() is None:
+        store.set_model(archive.model, keep_vectors=False)
+    if (model := store.model()) and archive.model and model.name == archive.model.name:
+        vectors = {key: np.frombuffer(v, "<f2").astype("f4") for key, v in archive.vectors.items()}
+        store.add_vectors(model, vectors)
+    handles = {handle for edit in edits for handle in edit.claims}
+    members = store.members(None).values() if handles else ()
+    return [member for each in members for member in each if member.handle in handles]
+
+
+def _is_whole(contents: Contents) -> bool:
+    refs = {claim.ref for claim in contents.claims}
+    return all(a.subject in refs and a.object in refs for a in contents.assertions) and all(
+        document.path == contents.source.file.path for document in contents.documents
+    )

@@ -1,0 +1,112 @@
+"""Claims that are taken for one entity, and what keeps two such groups apart."""
+
+from dataclasses import dataclass
+
+from clew.formats.graph.statements import Standing
+from clew.graph.keys import id_key, is_public, spellings
+from clew.graph.kinds import kind_of
+from clew.store.graph_rows import Member
+from clew.text.identifiers import namespace
+
+# One gene has several accessions, so two of them do not make two things.
+_MANY_TO_ONE = {"UniProtKB"}
+# Where several databases identify a thing, these name it, the first before the others.
+_PREFERRED = {"MONDO": 0, "NCBIGene": 0, "DOID": 1, "HGNC": 1}
+
+
+class Voice:
+    """A claim with its keys, which are costly enough to be worked out once."""
+
+    __slots__ = ("claim", "key", "member", "spellings")
+
+    def __init__(self, member: Member) -> None:
+        self.member = member
+        self.claim = member.claim
+        self.spellings = spellings(member)
+        self.key = next(iter(self.spellings))
+
+    def sought(self) -> list[str]:
+        """Return the keys by which it looks for the entity that it belongs to."""
+        claim = self.claim
+        ids = claim.ids if claim.standing == Standing.DEFINES else claim.ids + claim.xrefs
+        return [self.key, *map(id_key, ids)]
+
+    def offered(self) -> list[str]:
+        """Return the keys by which others may find it."""
+        return [*self.spellings, *map(id_key, self.claim.xrefs)]
+
+    def precedence(self) -> tuple[object, ...]:
+        """Sort the claim that best speaks for an entity first, whatever the order of arrival."""
+        claim = self.claim
+        first = claim.ids[0] if claim.ids else "_"
+        return (
+            claim.name == first,
+            claim.standing,
+            claim.status == "obsolete",
+            _PREFERRED.get(namespace(first), 2 if is_public(first) else 3),
+            self.member.chunk is not None,
+            self.member.path,
+            claim.ref,
+        )
+
+
+@dataclass(slots=True, eq=False)
+class Group:
+    """The first of `voices` leads. `is_ambiguous`: its name could be several entities'."""
+
+    voices: list[Voice]
+    is_ambiguous: bool = False
+    is_archived: bool | None = None  # by the user's word
+
+    def absorb(self, other: "Group") -> None:
+        """Take over another group's claims, and leave it empty."""
+        self.voices += other.voices
+        other.voices = []
+
+    @property
+    def is_defined(self) -> bool:
+        """Whether some source has a record of its own for it."""
+        return any(voice.claim.standing == Standing.DEFINES for voice in self.voices)
+
+    @property
+    def is_obsolete(self) -> bool:
+        """Whether all that define it have withdrawn it."""
+        statuses = {v.claim.status for v in self.voices if v.claim.standing == Standing.DEFINES}
+        return statuses == {"obsolete"}
+
+    def kinds(self) -> set[str]:
+        """Return the types that its claims give it."""
+        return {kind_of(voice.claim.type) for voice in self.voices} - {""}
+
+    def ids(self) -> set[str]:
+        """Return its own identifiers."""
+        return {identifier for voice in self.voices for identifier in voice.claim.ids}
+
+    def excludes(self, other: "Group") -> bool:
+        """Tell whether the two are known to be different things, whatever their names."""
+        mine, theirs = self.kinds(), other.kinds()
+        return (
+            bool(mine and theirs and mine.isdisjoint(theirs))
+            or not self._definers().isdisjoint(other._definers())
+            or self._disowns(other)
+            or other._disowns(self)
+        )
+
+    def _definers(self) -> set[str]:
+        """Return the sources that define it. None defines one thing twice, and the text is one."""
+        return {
+            "" if voice.member.chunk else voice.member.path
+            for voice in self.voices
+            if voice.claim.standing == Standing.DEFINES
+        }
+
+    def _disowns(self, other: "Group") -> bool:
+        """Tell whether a database that identifies the other has different identifiers for this."""
+        # A format that goes by exact names tells only "cpu" from "CPU", not a name from its alias.
+        are_namesakes = self.voices[0].key == other.voices[0].key
+        theirs = {i for i in other.ids() if are_namesakes or is_public(i)}
+        if not theirs:
+            return False
+        mine = self.ids().union(*(voice.claim.xrefs for voice in self.voices))
+        agreed = {namespace(i) for i in theirs & mine} | _MANY_TO_ONE
+        return not ({namespace(i) for i in theirs} - agreed).isdisjoint(map(namespace, mine))

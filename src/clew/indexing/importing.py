@@ -1,0 +1,245 @@
+"""`clew import`: files are read first, and then written and settled in one transaction."""
+
+import gc
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from clew.errors import SourceError, UsageError
+from clew.formats.graph import readers
+from clew.formats.graph.statements import Claim, Standing, Statements
+from clew.formats.parsed import ParsedDocument, Section
+from clew.graph.profile import observed
+from clew.indexing import archive
+from clew.indexing.entities import settle
+from clew.indexing.extraction import extract
+from clew.indexing.groups import Group
+from clew.indexing.progress import Progress
+from clew.records import ImportedFile, ImportReport, Skipped, Unresolved
+from clew.store.graph_rows import UPSERTS, Contents, Import
+from clew.store.protocol import Store
+from clew.store.rows import Changes, SourceFile, content_id
+from clew.text.dates import now
+
+_MOST_PROBLEMS_PER_FILE = 10
+_MOST_UNRESOLVED_NAMED = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """How to read the files. `skips_bad_rows`: a malformed row costs only itself."""
+
+    format: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    skips_bad_rows: bool = False
+
+    def __post_init__(self) -> None:
+        formats = (archive.FORMAT, *readers.FORMATS)
+        if self.format and self.format not in formats:
+            raise UsageError(f"There is no format {self.format!r}. Use {', '.join(formats)}.")
+
+
+@dataclass(slots=True)
+class Loaded:
+    """A file that has been read. It holds no `contents` if the project already has it so."""
+
+    path: str
+    format: str
+    contents: list[Contents] | None = None
+    left_out: dict[str, int] = field(default_factory=dict)
+    export: archive.Archive | None = None
+
+
+@dataclass(slots=True)
+class Batch:
+    """The files of one import that can be written, and the reasons against the rest."""
+
+    loaded: list[Loaded] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Pause the cycle collector, which would scan the millions of new objects again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def read_files(
+    paths: Sequence[Path], options: Options, known: Mapping[str, Import], progress: Progress
+) -> Batch:
+    """Read the files, writing nothing. One bad file never stops the rest."""
+    batch = Batch()
+    for done, path in enumerate(dict.fromkeys(paths), 1):
+        try:
+            _read_file(path, options, known.get(str(path)), batch)
+        except SourceError as error:
+            batch.skipped.append(Skipped(path=str(path), reason=str(error)))
+        except OSError as error:
+            reason = f"cannot be read ({error.strerror}); check the path and import it again"
+            batch.skipped.append(Skipped(path=str(path), reason=reason))
+        progress("files", done, len(paths))
+    return batch
+
+
+def write(store: Store, batch: Batch) -> ImportReport:
+    """Replace what the files said before with what they say now."""
+    changed = [file for file in batch.loaded if file.contents is not None]
+    if not changed:
+        return report(batch, [])
+    with store.transaction():
+        origins = {file.path for file in changed}
+        stale = {path for path, source in store.imports().items() if source.origin in origins}
+        # An export never overrules what the project has read for itself.
+        held = store.files().keys() - stale - origins
+        incoming = {c.source.file.path: c for file in changed for c in file.contents or ()}
+        retracted = store.retract(paths=stale | origins)
+        store.apply(Changes(removed_files=sorted(stale | origins)))
+        for path in sorted(incoming.keys() - held):
+            store.add_import(incoming[path])
+        for file in changed:
+            if file.export:
+                retracted += archive.restore_decisions(store, file.export)
+        return report(batch, settle(store, retracted).values())
+
+
+def record_statements(store: Store, statements: Statements) -> ImportReport:
+    """Store what an agent has said, as a source of its own. The same words are one source."""
+    said = (list(statements.claims.values()), statements.assertions)
+    path, time = f"{UPSERTS}:{content_id(msgspec.json.encode(said))}", now()
+    for ref, claim in statements.claims.items():
+        statements.claims[ref] = replace(claim, recorded_at=claim.recorded_at or time)
+    source = Import(SourceFile(path, "", ""), path, UPSERTS, time)
+    return write(store, Batch([Loaded(path, UPSERTS, [_contents(statements, source)])]))
+
+
+def _contents(statements: Statements, source: Import) -> Contents:
+    """Make a source's statements ready to store. Observations become documents, to be searched."""
+    claims, parsed = [], list(statements.documents)
+    for claim in statements.claims.values():
+        if claim.observations:
+            notes = list(_observation_documents(claim))
+            claim = replace(claim, documents=(*claim.documents, *(d.record or "" for d in notes)))
+            parsed += notes
+        claims.append(claim)
+    documents = [extract(source.file.path, document) for document in parsed]
+    return Contents(source, claims, statements.assertions, documents)
+
+
+def report(batch: Batch, groups: Iterable[Group]) -> ImportReport:
+    """Say what became of the files' claims."""
+    paths = {c.source.file.path for file in batch.loaded for c in file.contents or ()}
+    added = merged = 0
+    unresolved = []
+    for group in groups:
+        if new := [voice for voice in group.voices if voice.member.path in paths]:
+            is_added = len(new) == len(group.voices)
+            added, merged = added + is_added, merged + len(new) - is_added
+            if group.is_ambiguous or group.voices[0].claim.standing == Standing.REFERS:
+                unresolved.append((not group.is_ambiguous, new[0].member))
+    unresolved.sort(key=lambda each: (each[0], each[1].path, each[1].claim.line or 0))
+    files = [_summary(file) for file in batch.loaded]
+    return ImportReport(
+        files=files,
+        added=added,
+        merged=merged,
+        unresolved=len(unresolved),
+        edges=sum(file.edges for file in files),
+        documents=sum(file.documents for file in files),
+        first_unresolved=[
+            Unresolved(
+                name=member.claim.name,
+                reason="undefined" if is_undefined else "ambiguous",
+                path=member.path,
+                line=member.claim.line,
+            )
+            for is_undefined, member in unresolved[:_MOST_UNRESOLVED_NAMED]
+        ],
+        skipped=batch.skipped,
+    )
+
+
+def _read_file(path: Path, options: Options, before: Import | None, batch: Batch) -> None:
+    if path.is_dir():
+        raise SourceError("a folder; name the files in it, or `clew index` it if it holds notes")
+    text = readers.load_text(path)
+    is_export = options.format == archive.FORMAT or (not options.format and archive.is_one(text))
+    if is_export:
+        export = archive.read(text, str(path))
+        batch.loaded.append(Loaded(str(path), archive.FORMAT, export.files, export=export))
+        return
+    format = options.format or readers.detect(text, path, options.columns)
+    file = SourceFile(
+        str(path), SourceFile.stamp_of(path.stat()), SourceFile.digest_of(path.read_bytes())
+    )
+    # The columns are not recorded, so a file that is mapped, or that had faults, is read each time.
+    if (
+        before
+        and not options.columns
+        and (before.file.digest, before.format) == (file.digest, format)
+    ):
+        batch.loaded.append(Loaded(str(path), format))
+        return
+    statements = readers.read_graph(text, path, format, options.columns)
+    is_plain = not (options.columns or statements.problems)
+    if statements.problems:
+        batch.skipped += (Skipped(path=str(path), reason=r) for r in _faults(statements, options))
+        if not options.skips_bad_rows:
+            return
+    file = file if is_plain else replace(file, digest="")
+    contents = _contents(statements, Import(file, str(path), format, now()))
+    batch.loaded.append(Loaded(str(path), format, [contents], statements.left_out))
+
+
+def _faults(statements: Statements, options: Options) -> Iterator[str]:
+    yield from (problem.message for problem in statements.problems[:_MOST_PROBLEMS_PER_FILE])
+    if (more := len(statements.problems) - _MOST_PROBLEMS_PER_FILE) > 0:
+        yield f"{more} more rows are malformed"
+    if not options.skips_bad_rows:
+        yield "none of it was imported; mend those rows, or leave them out with --skip-bad-rows"
+
+
+def _observation_documents(claim: Claim) -> Iterator[ParsedDocument]:
+    """Yield a document for each period in which some of the claim's observations held."""
+    periods = defaultdict(list)
+    for text, begins, ends in observed(claim):
+        periods[begins, ends].append(text)
+    for (begins, ends), texts in periods.items():
+        blocks, start = [], 0
+        for text in texts:
+            blocks.append((start, start + len(text)))
+            start += len(text) + 2
+        yield ParsedDocument(
+            claim.name,
+            "\n\n".join(texts),
+            [Section((), blocks)],
+            aliases=list(claim.aliases),
+            summary=claim.type,
+            date=begins,
+            metadata={"label": "Observations", "valid_to": ends},
+            record=" ".join(filter(None, [claim.ref, begins, ends and f"to {ends}"])),
+            line=claim.line or 1,
+        )
+
+
+def _summary(file: Loaded) -> ImportedFile:
+    contents = file.contents or []
+    return ImportedFile(
+        path=file.path,
+        format=file.format,
+        unchanged=file.contents is None,
+        entities=sum(len(each.claims) for each in contents),
+        edges=sum(len(each.assertions) for each in contents),
+        documents=sum(len(each.documents) for each in contents),
+        left_out=file.left_out,
+    )

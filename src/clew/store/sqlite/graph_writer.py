@@ -1,0 +1,153 @@
+"""The graph's half of the write protocol, in SQL."""
+
+from collections.abc import Collection, Sequence
+
+from clew.store.embedding_text import entity_text
+from clew.store.graph_rows import Community, Contents, Edit, Identity, Member
+from clew.store.rows import Changes, content_id
+from clew.store.sqlite.graph_reader import MEMBER, as_member
+from clew.store.sqlite.reader import EACH, as_json
+from clew.store.sqlite.writer import TextWriter
+from clew.text.words import index_terms
+
+
+class SqliteStore(TextWriter):
+    """See `GraphWriter` for what each method does."""
+
+    def add_import(self, contents: Contents) -> None:
+        db, source = self._db, contents.source
+        touched = self._insert_documents(contents.documents)
+        if source.format is None:
+            self._mark_stale(touched)
+        self.apply(Changes(files=[source.file]))
+        file = db.value("SELECT id FROM files WHERE path = ?", source.file.path)
+        db.rows(
+            "INSERT INTO imports VALUES (?, ?, ?, ?)",
+            *(file, source.origin, source.format, source.recorded_at),
+        )
+        claims = list(enumerate(contents.claims, self._next_row("claims")))
+        db.run_each(
+            "INSERT INTO claims (id, file, body) VALUES (?, ?, ?)",
+            ((number, file, as_json(claim)) for number, claim in claims),
+        )
+        numbers = {claim.ref: number for number, claim in claims}
+        db.run_each(
+            "INSERT INTO assertions VALUES (?, ?, ?, ?, ?)",
+            (
+                (numbers[a.subject], a.type, numbers[a.object], a.line, as_json(a.support))
+                for a in contents.assertions
+            ),
+        )
+
+    def retract(self, *, paths: Collection[str] = (), keys: Collection[str] = ()) -> list[Member]:
+        db = self._db
+        rows = db.rows(
+            f"""SELECT entity, {MEMBER} FROM claims c WHERE key IN (SELECT value FROM json_each(?2))
+                OR file IN (SELECT id FROM files WHERE path IN {EACH})""",
+            *(as_json(list(paths)), as_json(list(keys))),
+        )
+        numbers = as_json([row[-1] for row in rows])
+        db.rows(f"DELETE FROM assertions WHERE subject IN {EACH}", numbers)
+        db.rows(f"DELETE FROM claims WHERE id IN {EACH}", numbers)
+        self._delete_entities([row[0] for row in rows])
+        return [as_member(*row[1:]) for row in rows]
+
+    def add_text_claims(self, members: Sequence[Member]) -> None:
+        self._db.run_each(
+            "INSERT INTO claims (key, home, chunk, sentence, body) VALUES (?, ?, ?, ?, ?)",
+            ((m.claim.ref, m.path or None, m.chunk, m.sentence, as_json(m.claim)) for m in members),
+        )
+
+    def add_edit(self, edit: Edit) -> None:
+        self._db.rows(
+            "INSERT INTO edits (action, arguments, recorded_at) VALUES (?, ?, ?)",
+            *(edit.action, as_json({"parts": edit.parts, "reason": edit.reason})),
+            edit.recorded_at,
+        )
+
+    def unsettled(self) -> list[Member]:
+        rows = self._db.rows(f"SELECT {MEMBER} FROM claims c WHERE entity IS NULL")
+        return [as_member(*row) for row in rows]
+
+    def dissolve(self, sought: Collection[str], offered: Collection[str]) -> list[Member]:
+        entities = self._db.column(
+            """SELECT entity FROM json_each(?1) j CROSS JOIN names n ON n.key = j.value UNION
+               SELECT entity FROM json_each(?2) j CROSS JOIN names n ON n.key = j.value
+               WHERE sought""",
+            *(as_json(list(sought)), as_json(list(offered))),
+        )
+        rows = self._db.rows(
+            f"SELECT {MEMBER} FROM claims c WHERE entity IN {EACH}", as_json(entities)
+        )
+        self._delete_entities(entities)
+        return [as_member(*row) for row in rows]
+
+    def add_entities(self, identities: Sequence[Identity]) -> None:
+        db, first = self._db, self._next_row("entities")
+        numbered = list(enumerate(identities, first))
+        db.run_each(
+            "INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                (
+                    number, (e := identity.entity).id, e.name, e.type, e.description, e.archived,
+                    e.path, e.line, e.chunk, e.sentence, e.home, _terms(identity.text),
+                    content_id(entity_text(e.name, e.description)),
+                )
+                for number, identity in numbered
+            ),
+        )  # fmt: skip
+        db.rows(
+            "INSERT INTO entity_terms (rowid, terms) SELECT id, terms FROM entities WHERE id >= ?",
+            first,
+        )
+        db.run_each(
+            "INSERT INTO names VALUES (?, ?, ?, ?)",
+            (
+                (key, number, rank, key in identity.sought)
+                for number, identity in numbered
+                for key, rank in identity.names.items()
+            ),
+        )
+        db.run_each(
+            "UPDATE claims SET entity = ? WHERE id = ?",
+            ((number, m.number) for number, identity in numbered for m in identity.members),
+        )
+
+    def stale_communities(self) -> int | None:
+        revision: int = self._db.setting("graph")
+        return None if revision == self._db.setting("communities") else revision
+
+    def set_communities(self, found: Sequence[tuple[Community, list[str]]], revision: int) -> None:
+        db = self._db
+        with db.writing():
+            if db.setting("graph") != revision:
+                return
+            db.rows("DELETE FROM communities; DELETE FROM memberships")
+            for number, (c, members) in enumerate(found):
+                db.rows(
+                    "INSERT INTO communities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    *(number, c.id, c.level, c.size, c.title, c.summary, as_json(c)),
+                    _terms(" ".join([c.title, *c.leaders, c.summary])),
+                    content_id(entity_text(c.title, c.summary)),
+                )
+                db.rows(
+                    f"INSERT INTO memberships SELECT id, ?2 FROM entities WHERE uid IN {EACH}",
+                    *(as_json(members), number),
+                )
+            db.rows("INSERT INTO community_terms (community_terms) VALUES ('rebuild')")
+            self._touch_graph()
+            db.rows("REPLACE INTO settings VALUES ('communities', ?)", db.setting("graph"))
+
+    def _next_row(self, table: str) -> int:
+        return int(self._db.value(f"SELECT coalesce(max(id), 0) + 1 FROM {table}"))
+
+    def _delete_entities(self, numbers: list[int]) -> None:
+        db, wanted = self._db, as_json(numbers)
+        self._delete_communities_of(numbers)
+        self._delete_indexed("entities", "entity_terms", numbers)
+        db.rows(f"DELETE FROM names WHERE entity IN {EACH}", wanted)
+        db.rows(f"UPDATE claims SET entity = NULL WHERE entity IN {EACH}", wanted)
+
+
+def _terms(text: str) -> str:
+    return " ".join(index_terms(text))
