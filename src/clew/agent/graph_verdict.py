@@ -11,9 +11,7 @@ from clew.tools.registry import Findings
 
 # What a tool returns is exact. The doubt is whether it was the tool to call.
 _CONFIDENCE = 0.9
-_MOST_EDGES = 10
-_MOST_SUMMARY_LINES = 12
-_ON_TOPIC = 0.3
+_MOST_CITED = 12
 _MOST_RELATED = 5
 # Here the tool has found each thing that was named, so "none" is an answer.
 _NONE_IS_AN_ANSWER = ("shared_proteins", "shared_diseases", "shared_pathways")
@@ -27,12 +25,9 @@ def judge_findings(route: Route, findings: Findings, say: Messages) -> Verdict:
         return Verdict("unconnected", missing=list(route.names))
     if not _is_enough(route, data, excerpts):
         return Verdict("insufficient")
-    most = _MOST_SUMMARY_LINES if route.intent == "overview" else _MOST_EDGES
-    if route.intent == "overview":
-        excerpts = _from_each(data["results"], excerpts, most)
     headline = _headline(route, data, say)
     told = [Excerpt(headline, record=_call(route))] if headline else []
-    return Verdict("sufficient", _CONFIDENCE, excerpts=told + excerpts[:most])
+    return Verdict("sufficient", _CONFIDENCE, excerpts=told + excerpts[:_MOST_CITED])
 
 
 def judge_failure(error: Exception) -> Verdict:
@@ -47,24 +42,9 @@ def judge_failure(error: Exception) -> Verdict:
 
 
 def _is_enough(route: Route, data: dict[str, Any], excerpts: list[Excerpt]) -> bool:
-    if route.intent == "overview":
-        return any(row["score"] >= _ON_TOPIC for row in data["results"])
     if "total" not in data:
         return bool(excerpts) or route.intent == "statistics"
     return not data.get("unmet") and (data["total"] > 0 or route.intent in _NONE_IS_AN_ANSWER)
-
-
-def _from_each(rows: list[dict[str, Any]], excerpts: list[Excerpt], most: int) -> list[Excerpt]:
-    """Take the opening lines of each community's summary."""
-    shown = [row for row in rows if row["score"] >= rows[0]["score"] * _ON_TOPIC]
-    by_text = {excerpt.text: excerpt for excerpt in excerpts}
-    taken = (
-        [excerpt for text, excerpt in by_text.items() if text in row["summary"]][
-            : most // len(shown)
-        ]
-        for row in shown
-    )
-    return list(dict.fromkeys(excerpt for each in taken for excerpt in each))
 
 
 def _headline(route: Route, data: dict[str, Any], say: Messages) -> str:
@@ -80,9 +60,8 @@ def _headline(route: Route, data: dict[str, Any], say: Messages) -> str:
     names = [row["name"] for row in data["results"]]
     if (more := data["total"] - len(names)) and route.intent not in ("top_biomarkers", "overview"):
         names.append(say.more.format(more))
-    joint = "; " if any("," in name for name in names) else say.separator
     about = say.conjunction.join(route.names)
-    return say.headlines[route.intent].format(about, data["total"], joint.join(names) or say.none)
+    return say.headlines[route.intent].format(about, data["total"], say.listed(names) or say.none)
 
 
 def _call(route: Route) -> str:

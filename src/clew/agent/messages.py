@@ -30,6 +30,10 @@ class Messages:
     sources: str
     stale: str
 
+    def listed(self, names: list[str]) -> str:
+        """Join names, with semicolons if one has a comma of its own."""
+        return ("; " if any("," in name for name in names) else self.separator).join(names)
+
 
 _ENGLISH = Messages(
     separator=", ",
@@ -41,7 +45,7 @@ _ENGLISH = Messages(
         "disease_proteins": "Proteins associated with {0} ({1}): {2}.",
         "disease_hierarchy": "Parents and subtypes of {0} ({1}): {2}.",
         "shared_proteins": "Proteins shared by {0} ({1}): {2}.",
-        "protein_pathways": "What {0} takes part in or is found in ({1}): {2}.",
+        "protein_pathways": "Pathways and terms that hold {0} ({1}): {2}.",
         "protein_interactions": "Proteins that interact with {0} ({1}): {2}.",
         "protein_diseases": "Diseases associated with {0} ({1}): {2}.",
         "shared_diseases": "Diseases shared by {0} ({1}): {2}.",

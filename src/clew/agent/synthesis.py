@@ -81,13 +81,13 @@ def _explain(say: Messages, gap: Gap, part: Part, verdict: Verdict) -> str:
     if verdict.finding == "unconnected":
         return say.unconnected.format(say.conjunction.join(verdict.missing))
     if gap.kind == "ambiguous_name":
-        return say.ambiguous.format(gap.text, say.separator.join(gap.related))
+        return say.ambiguous.format(gap.text, say.listed(gap.related))
     if gap.kind == "broken_chain":
         template = say.broken_at if verdict.loose_end else say.broken_chain
         return template.format(end=verdict.loose_end, rest=_rest(part, verdict))
     if gap.kind == "unanswered_part":
         return say.unanswered.format(gap.text)
-    related = [say.related.format(say.separator.join(gap.related))] if gap.related else []
+    related = [say.related.format(say.listed(gap.related))] if gap.related else []
     return " ".join([say.missing_concept.format(gap.text), *related])
 
 

@@ -24,8 +24,9 @@ def answer(result: Answer) -> None:
         show()
         show(say.sources, bold=True)
     for citation in result.citations:
+        title = "" if citation.origin == "graph" and citation.path else citation.title
         note = f" ({say.stale})" if citation.stale else ""
-        show(f"[{citation.n}] " + f"{place(citation)}  {citation.title}{note}".strip())
+        show(f"[{citation.n}] " + f"{place(citation)}  {title}".strip() + note)
 
 
 def step(taken: Step) -> None:

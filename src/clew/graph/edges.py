@@ -27,6 +27,7 @@ class Edge:
     subject: Entity
     object: Entity
     evidence: list[Evidence]
+    sort_key: tuple[bool, float, int, int] | None = None  # kept by `strength`
 
     @property
     def type(self) -> str:
@@ -93,7 +94,7 @@ class Graph:
     def _evidence(self, entities: Collection[Entity], types: Collection[str]) -> list[Evidence]:
         ids = {entity.id for entity in entities}
         evidence = with_ends(self.store.evidence(ids, types))
-        if not types or RELATES_TO in types:
+        if (not types or RELATES_TO in types) and self.store.has_own_text():
             implied = text_evidence(self.store, self.passages_naming(entities))
             evidence += (each for each in implied if each.subject in ids or each.object in ids)
         return evidence
@@ -141,6 +142,12 @@ def paper_count(evidence: Collection[Evidence]) -> int:
 
 def strength(edge: Edge) -> tuple[bool, float, int, int]:
     """Sort the best-supported edges first: stated before implied, then by score and by papers."""
-    is_stated = edge.relation != RELATES_TO or not edge.is_text
-    evidence = edge.evidence
-    return not is_stated, -(best_score(evidence) or 0), -paper_count(evidence), -len(evidence)
+    if edge.sort_key is None:
+        is_implied, evidence = edge.relation == RELATES_TO and edge.is_text, edge.evidence
+        edge.sort_key = (
+            is_implied,
+            -(best_score(evidence) or 0),
+            -paper_count(evidence),
+            -len(evidence),
+        )
+    return edge.sort_key

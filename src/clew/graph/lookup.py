@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 
 from rapidfuzz import fuzz, process
 
@@ -14,7 +15,7 @@ from clew.text.identifiers import external_id
 from clew.text.words import normalise, terms
 
 _MOST_SUGGESTIONS = 5
-_NEAR_IN_SPELLING = 70
+_NEAR_IN_SPELLING = 75
 _SHARED_OPENING = 2  # characters
 _MOST_SIMILAR = 30
 _POSSESSIVE = re.compile(r" s\b")
@@ -76,30 +77,33 @@ def strongest(holders: list[tuple[Rank, Entity]], name: str) -> list[Entity]:
     tied = [entity for rank, entity in holders if (entity.archived, rank) == best]
     # Only where names are the identifiers does the exact spelling tell two entities apart.
     exact = [e for e in tied if e.name == name and e.path and ":" not in e.id]
-    return exact or tied
+    return exact if exact and best[1] == Rank.NAME else tied
 
 
 def similar(store: StoreReader, name: str, kinds: Sequence[str] = ()) -> list[Entity]:
-    """Return live entities with a name that is spelt nearly so, then those that share words."""
-    entities = spelt_like(store, name) + store.matching_entities(terms(name), _MOST_SIMILAR)
+    """Return live entities that are spelt nearly so or share words, the most alike first."""
+    likeness, key = spelt_like(store, name), key_of(name).lower()
+    for entity in store.matching_entities(terms(name), _MOST_SIMILAR):
+        other = key_of(entity.name).lower()
+        by_words = (fuzz.token_set_ratio(key, other) + fuzz.ratio(key, other)) / 2
+        likeness[entity] = max(by_words, likeness.get(entity, 0))
     return [
         entity
-        for entity in dict.fromkeys(entities)
+        for entity in sorted(likeness, key=lambda entity: -likeness[entity])
         if not entity.archived and (not kinds or kind_of(entity.type) in kinds)
     ]
 
 
-def spelt_like(store: StoreReader, name: str) -> list[Entity]:
-    """Return live entities with a name that begins the same and goes on nearly so."""
+def spelt_like(store: StoreReader, name: str) -> dict[Entity, float]:
+    """Score, up to 100, live entities with a name that begins the same and goes on nearly so."""
     key = key_of(name).lower()
     keys = store.keys_from(key[:_SHARED_OPENING])
     near = process.extract(
         key, keys, scorer=fuzz.ratio, score_cutoff=_NEAR_IN_SPELLING, limit=_MOST_SIMILAR
     )
     named = store.named([found for found, _, _ in near])
-    scored = [(-score, rank, e) for found, score, _ in near for rank, e in named[found]]
-    scored.sort(key=lambda each: each[:2])
-    return list(dict.fromkeys(entity for _, _, entity in scored if not entity.archived))
+    scored = [(score - rank, e) for found, score, _ in near for rank, e in named[found]]
+    return {e: score for score, e in sorted(scored, key=itemgetter(0)) if not e.archived}
 
 
 def brief(entity: Entity) -> dict[str, str]:

@@ -17,33 +17,35 @@ class _Side:
     frontier: list[Entity]
     ways: dict[str, list[Edge]] = field(default_factory=dict)
 
-    def widen(self, graph: Graph) -> None:
-        near = {entity.id: entity for entity in self.frontier}
-        reached: dict[str, tuple[Entity, list[Edge]]] = {}
-        for edge in graph.edges(self.frontier):
-            for start, end in ((edge.subject, edge.object), (edge.object, edge.subject)):
-                if start.id in near and end.id not in self.ways:
-                    way = [*self.ways[start.id], edge]
-                    if end.id not in reached or _merit(way) < _merit(reached[end.id][1]):
-                        reached[end.id] = (end, way)
-        self.ways |= {uid: way for uid, (_, way) in reached.items()}
-        best = sorted(reached.values(), key=lambda found: _merit(found[1]))
-        self.frontier = [entity for entity, _ in best[:_WIDEST_FRONTIER]]
+    def widen(self, edges: list[Edge]) -> None:
+        """Go one hop on, along the frontier's edges. The best way to an entity comes first."""
+        near = {entity.id for entity in self.frontier}
+        onward = [
+            (end, [*self.ways[start.id], edge])
+            for edge in edges
+            for start, end in ((edge.subject, edge.object), (edge.object, edge.subject))
+            if start.id in near and end.id not in self.ways
+        ]
+        onward.sort(key=lambda step: _merit(step[1]))
+        reached = [end for end, way in onward if self.ways.setdefault(end.id, way) is way]
+        self.frontier = reached[:_WIDEST_FRONTIER]
 
 
 def shortest_paths(
     graph: Graph, source: Entity, target: Entity, most_hops: int = MOST_HOPS
 ) -> list[list[Edge]]:
     """Return the shortest paths, best supported first. Edges are followed either way."""
-    direct = [edge for edge in graph.edges([source]) if edge.other(source).id == target.id]
+    here, there = (_Side([end], {end.id: []}) for end in (source, target))
+    edges = graph.edges([source])
+    direct = [edge for edge in edges if edge.other(source).id == target.id]
     if direct or source == target:
         return [[edge] for edge in sorted(direct, key=strength)]
-    here, there = (_Side([end], {end.id: []}) for end in (source, target))
-    for _ in range(most_hops):
+    here.widen(edges)
+    for _ in range(most_hops - 1):
         side = min(here, there, key=lambda side: len(side.frontier))
         if not side.frontier:
             break
-        side.widen(graph)
+        side.widen(graph.edges(side.frontier))
         if met := sorted(here.ways.keys() & there.ways.keys()):
             return sorted((here.ways[uid] + there.ways[uid][::-1] for uid in met), key=_merit)
     return []

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from clew.formats.graph.statements import Standing
+from clew.formats.graph.statements import DISEASE, Standing
 from clew.graph.keys import id_key, is_public
 from clew.indexing.groups import Group, Voice
 from clew.indexing.identity import identify
@@ -121,6 +121,9 @@ def _names(group: Group) -> dict[str, Rank]:
             names[key] = min(rank, names.get(key, rank))
         for identifier in claim.ids:
             names[id_key(identifier)] = Rank.NAME
+        # A table's name for a disease is as good as the ontology's. Its gene symbol may be old.
+        if claim.standing == Standing.REFERS and claim.ids and claim.type == DISEASE:
+            names[voice.key] = Rank.NAME
     lead = group.voices[0]
     if lead.claim.official and lead.claim.standing != Standing.MENTIONS and not group.is_ambiguous:
         names[lead.key] = Rank.NAME

@@ -102,11 +102,12 @@ class Group:
 
     def _disowns(self, other: "Group") -> bool:
         """Tell whether a database that identifies the other has different identifiers for this."""
-        # A format that goes by exact names tells only "cpu" from "CPU", not a name from its alias.
         are_namesakes = self.voices[0].key == other.voices[0].key
+        # A format that goes by exact names tells "cpu" from "CPU", but not a name from its alias.
         theirs = {i for i in other.ids() if are_namesakes or is_public(i)}
         if not theirs:
             return False
-        mine = self.ids().union(*(voice.claim.xrefs for voice in self.voices))
+        # Lists of cross-references have gaps, so they outweigh an alias but not the very name.
+        mine = self.ids().union(*(v.claim.xrefs for v in self.voices if not are_namesakes))
         agreed = {namespace(i) for i in theirs & mine} | _MANY_TO_ONE
         return not ({namespace(i) for i in theirs} - agreed).isdisjoint(map(namespace, mine))

@@ -97,10 +97,12 @@ class _Directory:
     def called_like(self, group: Group) -> list[Group]:
         """Return the groups that its name could mean. A name beats an alias."""
         lead = group.voices[0]
+        if lead.key not in self._by_name:
+            return []
         is_symbol = _is_symbol(lead.claim.name)
         found = [
             (is_alias, other)
-            for is_alias, spelling, other in self._by_name.get(lead.key, ())
+            for is_alias, spelling, other in self._by_name[lead.key]
             if other.voices and _is_symbol(spelling) == is_symbol
         ]
         for tried in (False, True):
@@ -113,18 +115,17 @@ class _Directory:
 
 def _place(tier: list[Group], known: _Directory) -> None:
     """Join each group of a tier to an earlier one or to its peers, or let it stand alone."""
-    pointed, named = defaultdict(list), defaultdict(list)
     for group in tier:
         if not group.is_defined and (target := known.pointing_at(group)):
-            pointed[target].append(group)
-        elif len(candidates := known.called_like(group)) == 1:
+            _join(target, [group], known)
+    named = defaultdict(list)
+    for group in tier:
+        if len(candidates := known.called_like(group) if group.voices else []) == 1:
             named[candidates[0]].append(group)
         else:
             group.is_ambiguous = bool(candidates)
     for target, seekers in named.items():
-        pointed[target] += _agreeing(seekers, target.voices[0].claim.name)
-    for target, seekers in pointed.items():
-        _join(target, seekers, known)
+        _join(target, _agreeing(seekers, target.voices[0].claim.name), known)
     for likeness in (_exact_name, _any_spelling):
         for peers in _bucketed([g for g in tier if g.voices and not g.is_obsolete], likeness):
             first, *rest = _agreeing(peers, None) or peers[:1]
@@ -155,6 +156,8 @@ def _join(target: Group, seekers: list[Group], known: _Directory) -> None:
 
 def _agreeing(groups: list[Group], name: str | None) -> list[Group]:
     """Keep the groups that exclude none of the others. One with exactly this name has first say."""
+    if len(groups) == 1:
+        return groups
     exact = [group for group in groups if group.voices[0].claim.name == name]
     return [
         group

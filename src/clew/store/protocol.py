@@ -77,6 +77,9 @@ class StoreReader(GraphReader, Protocol):
     def linking(self, keys: Collection[str], limit: int) -> list[Passage]:
         """Return passages with a link from a note titled by one of the keys, then links to one."""
 
+    def has_own_text(self) -> bool:
+        """Tell whether any file was indexed, and not imported."""
+
     def openings(self, documents: Collection[str]) -> list[Passage]:
         """Return the first passage of each of these documents."""
 

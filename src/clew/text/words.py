@@ -21,6 +21,7 @@ _SPACED_WORD = rf"{LETTER}+(?:[{_MARKS}]+{LETTER}*)*(?:\+\+|#(?!\w))?"
 
 _RUN = re.compile(rf"[{UNSPACED}]+|{_SPACED_WORD}")
 _WORD = re.compile(rf"[{KANJI}]+|[{KATAKANA}]+|[{HIRAGANA}]+|[{_HANGUL}]+|{_SPACED_WORD}")
+_ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+|#(?!\w))?", re.A)  # the same, several times as fast
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _KANJI = re.compile(f"[{KANJI}]")
 _HIRAGANA = re.compile(f"[{HIRAGANA}]+")
@@ -66,11 +67,13 @@ def words(text: str) -> list[Word]:
 
 def folded_words(text: str) -> list[str]:
     """Split any text into folded words."""
-    return _WORD.findall(fold(text))
+    return _ASCII_WORD.findall(text.lower()) if text.isascii() else _WORD.findall(fold(text))
 
 
 def terms(text: str) -> list[str]:
     """Return the search terms in order: stems, and character pairs where there are no spaces."""
+    if text.isascii():
+        return list(map(stem, _ASCII_WORD.findall(text.lower())))
     found: list[str] = []
     for run in _RUN.findall(fold(text)):
         if len(run) > 1 and is_unspaced(run):
@@ -91,6 +94,8 @@ def index_terms(text: str) -> list[str]:
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
     """Reduce a folded word to its English stem."""
+    if word[-1:].isdigit():  # no suffix ends so, and most symbols do
+        return word[:_LONGEST_TERM]
     # A stemmer is not thread-safe and costs little to make.
     return str(Stemmer.Stemmer("english", 0).stemWord(word[:_LONGEST_TERM]))
 

@@ -1,16 +1,23 @@
 """The tool that sums up a topic, or a whole project."""
 
+from itertools import zip_longest
+
 import msgspec
 
+from clew.graph.excerpts import descriptions
+from clew.graph.lookup import candidates
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.nodes import rank_communities
 from clew.retrieval.query import Query
 from clew.store.graph_rows import COARSEST
+from clew.text.words import terms
 from clew.tools.hits import community_hit
 from clew.tools.listing import Paged
 from clew.tools.registry import Findings, reading
 
 _MOST_MATCHES = 20
+_ON_TOPIC = 0.3  # about what all the query's words score, somewhere in a summary
+_NEAR_THE_BEST = 0.6
 
 
 class SummaryArguments(Paged, frozen=True):
@@ -21,9 +28,11 @@ class SummaryArguments(Paged, frozen=True):
 
 def get_community_summary(corpus: Corpus, arguments: SummaryArguments) -> Findings:
     """Summarise the communities that match a name or a topic; with no query, the largest ones."""
-    wanted = max(_MOST_MATCHES, arguments.page().stop)
-    if arguments.query.strip():
-        ranked = rank_communities(Query(corpus, arguments.query), "keyword", wanted)
+    wanted, topic = max(_MOST_MATCHES, arguments.page().stop), arguments.query.strip()
+    if topic:
+        ranked = rank_communities(Query(corpus, topic), "keyword", wanted)
+        floor = max(_ON_TOPIC, ranked[0][1] * _NEAR_THE_BEST) if ranked else 0
+        ranked = [(community, score) for community, score in ranked if score >= floor]
     else:
         largest = corpus.store.communities(COARSEST, wanted)
         ranked = [(community, community.size / largest[0].size) for community in largest]
@@ -35,11 +44,14 @@ def get_community_summary(corpus: Corpus, arguments: SummaryArguments) -> Findin
         row |= msgspec.to_builtins(hit.community)
         row["provenance"] = row.pop("sources")
         rows.append(row)
-    return Findings(
-        hits,
-        data={"results": rows, "total": len(ranked)},
-        excerpts=[each for community, _ in page for each in community.excerpts],
-    )
+    # The communities take turns, so that an answer that cites only the first few has each of them.
+    turns = zip_longest(*(community.excerpts for community, _ in page))
+    excerpts = [each for turn in turns for each in turn if each]
+    if topic:
+        asked = set(terms(topic))
+        excerpts.sort(key=lambda each: asked.isdisjoint(terms(each.text)))
+        excerpts[:0] = descriptions(corpus.store, candidates(corpus.store, topic)[:1])
+    return Findings(hits, data={"results": rows, "total": len(ranked)}, excerpts=excerpts)
 
 
 TOOLS = (reading(get_community_summary, SummaryArguments),)

@@ -20,7 +20,7 @@ from clew.tools.registry import Arguments, Findings, reading
 
 _MOST_MATCHES = 100
 _MOST_TOLD = 6
-_NEAR_MISS = 0.5  # the score of a name that is only spelt alike
+_NEAR_MISS = 0.9  # the most for a name that is only spelt alike
 
 
 class QueryArguments(Paged, frozen=True):
@@ -50,9 +50,9 @@ def search_entities(corpus: Corpus, arguments: QueryArguments) -> Findings:
     query = Query(corpus, arguments.query)
     scores = dict(rank_entities(query, "keyword", wanted, archived=arguments.include_archived))
     if max(scores.values(), default=0) < 1:
-        for place, entity in enumerate(spelt_like(corpus.store, arguments.query)):
-            scores[entity] = max(_NEAR_MISS - place / 100, scores.get(entity, 0))
-    ranked = sorted(scores, key=lambda entity: -scores[entity])
+        for entity, likeness in spelt_like(corpus.store, arguments.query).items():
+            scores[entity] = max(_NEAR_MISS * likeness / 100, scores.get(entity, 0))
+    ranked = sorted(scores, key=lambda entity: (-scores[entity], entity.id))
     rows = [
         defined(entity) | {"score": round(scores[entity], 4)} for entity in ranked[arguments.page()]
     ]
@@ -127,10 +127,8 @@ def record_findings(corpus: Corpus, entity: Entity) -> Findings:
     excerpts = [*descriptions(corpus.store, [entity]), *observed[:_MOST_TOLD]]
     if fields and entity.path and not observed:
         excerpts.append(Excerpt(f"{entity.name} ({fields})", entity.path, line=entity.line))
-    if not excerpts:
-        excerpts = [
-            excerpt(e) for e in sorted(corpus.graph().edges([entity]), key=strength)[:_MOST_TOLD]
-        ]
+    if not (entity.description or observed):
+        excerpts += map(excerpt, sorted(corpus.graph().edges([entity]), key=strength)[:_MOST_TOLD])
     hits = [stated_hit(corpus, entity, each) for each in excerpts[:1]]
     return Findings(hits, data=found.to_dict(), excerpts=excerpts)
 

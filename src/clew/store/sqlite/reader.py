@@ -158,6 +158,10 @@ class TextReader:
         )
         return self._load(ids)
 
+    def has_own_text(self) -> bool:
+        sql = "SELECT 1 FROM files LEFT JOIN imports ON file = id WHERE format IS NULL LIMIT 1"
+        return bool(self._db.value(sql))
+
     def openings(self, documents: Collection[str]) -> list[Passage]:
         sql = f"""SELECT c.id FROM documents d CROSS JOIN chunks c ON document = d.id
                   WHERE d.uid IN {EACH} AND position = 0 ORDER BY d.uid"""
