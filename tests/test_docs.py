@@ -45,3 +45,8 @@ def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("question", re.findall(r'^\$ clew ask "(.*)"', read("README.md"), re.M))
 def test_the_readme_shows_real_answers(example, question):
     assert f"\n{example.ask(question).answer}\n" in read("README.md")
+
+
+def test_every_tool_is_in_the_manual():
+    manual = read("docs/tools.md")
+    assert [tool.name for tool in clew.Clew().tools() if f"`{tool.name}`" not in manual] == []

@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -83,3 +84,18 @@ def test_threads_can_share_a_project(example):
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(example.ask, ["Who maintains Kiln?"] * 8))
     assert {answer.answer for answer in answers} == {"Kiln is maintained by Mika Aoyama. [1]"}
+
+
+def test_format_1_is_upgraded_whole(home):
+    file = home / "projects" / "old" / "project.db"
+    file.parent.mkdir(parents=True)
+    file.write_bytes(gzip.decompress((Path(__file__).parent / "formats" / "1.db.gz").read_bytes()))
+    with Clew("old") as project:
+        state = project.status()
+        assert (state.format, state.documents, state.entities) == (2, 2, 3)
+        assert (state.paths, state.vectors, state.vectors_pending) == (["/notes"], 5, 0)
+        assert "maintained by Mika Aoyama" in project.ask("Who maintains Kiln?").answer
+        assert [r.name for r in project.entity("oven").relations] == ["Builds", "Mika Aoyama"]
+        before = digest(project)
+        project.search("cache")
+        assert digest(project) == before

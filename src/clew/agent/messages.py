@@ -16,6 +16,7 @@ class Messages:
     headlines: dict[str, str]
     ambiguous: str
     unconnected: str
+    earlier: str
     empty_project: str
     missing_concept: str
     related: str
@@ -57,6 +58,7 @@ _ENGLISH = Messages(
         "statistics": "The graph has {} entities and {} edges. Entities: {}. Edges: {}.",
     },
     ambiguous='"{}" could be any of: {}. Ask again with the id.',
+    earlier="(Earlier, on {}: {})",
     unconnected="No path of up to four edges joins {}.",
     empty_project='The project "{0}" is empty. Add to it with `clew index PATH -p {0}`.',
     missing_concept='Nothing was found on "{}".',
@@ -94,6 +96,7 @@ _JAPANESE = Messages(
         "statistics": "エンティティは{}件、エッジは{}件です。エンティティ: {}。エッジ: {}。",
     },
     ambiguous="「{}」には候補が複数あります: {}。IDを指定して質問してください。",
+    earlier="(それ以前、{}の時点: {})",
     unconnected="{}を4本以内のエッジで結ぶ経路はありません。",
     empty_project="プロジェクト「{0}」は空です。`clew index PATH -p {0}` で追加してください。",
     missing_concept="「{}」についての記述は見つかりませんでした。",

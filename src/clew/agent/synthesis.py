@@ -4,10 +4,13 @@ from clew.agent.analysis import Part
 from clew.agent.citations import cite
 from clew.agent.ledger import Ledger
 from clew.agent.messages import Messages, messages_in
+from clew.agent.quotes import Quote
+from clew.agent.recency import newest_first
 from clew.agent.related import related_names
 from clew.agent.verdict import Verdict
-from clew.records import Answer, AnswerStatus, Gap
+from clew.records import Answer, AnswerStatus, Citation, Gap
 from clew.retrieval.corpus import Corpus
+from clew.store.graph_rows import Excerpt
 from clew.tools.hits import passage_hit
 
 _NOT_SEARCHED = Verdict("insufficient")
@@ -19,17 +22,18 @@ def write_answer(
     """Return the answer, with up to `hits` passages as evidence."""
     analysis = ledger.analysis
     say = messages_in(analysis.language)
-    verdicts = [ledger.verdicts.get(n, _NOT_SEARCHED) for n in range(len(analysis.parts))]
+    verdicts = [
+        newest_first(part.text, ledger.verdicts.get(number, _NOT_SEARCHED))
+        for number, part in enumerate(analysis.parts)
+    ]
     quoted = [e.chunk for verdict in verdicts for e in verdict.excerpts if e.chunk]
     evidence = ledger.evidence(corpus.store.passages(list(dict.fromkeys(quoted))))
     citations = cite(corpus, (each for verdict in verdicts for each in verdict.cited), evidence)
     lines, gaps = [], []
     for number, (part, verdict) in enumerate(zip(analysis.parts, verdicts, strict=True)):
-        cited = [citations[c] for c in verdict.cited if c in citations]
         found = _gaps(corpus, ledger, number, verdict)
-        said = [f"{c.quote} [{c.n}]" for c in cited] + [
-            _explain(say, g, part, verdict) for g in found
-        ]
+        said = [_quoted(say, c, citations[c], verdict) for c in verdict.cited if c in citations]
+        said += (_explain(say, gap, part, verdict) for gap in found)
         joint = "\n" if verdict.excerpts else " "
         lines.append(joint.join([f"{part.label}:", *said] if part.label else said))
         gaps += found
@@ -54,6 +58,13 @@ def write_answer(
         stop_reason=stop_reason,
         steps=[entry.step for entry in ledger.entries],
     )
+
+
+def _quoted(say: Messages, cited: Quote | Excerpt, citation: Citation, verdict: Verdict) -> str:
+    text = f"{citation.quote} [{citation.n}]"
+    if isinstance(cited, Quote) and cited in verdict.earlier:
+        return say.earlier.format(cited.passage.valid_from, text)
+    return text
 
 
 def _gaps(corpus: Corpus, ledger: Ledger, number: int, verdict: Verdict) -> list[Gap]:

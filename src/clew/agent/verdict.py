@@ -47,7 +47,8 @@ class Verdict:
 
     `missing` are concepts that the evidence lacks, `unmet` the phrases that it leaves uncovered,
     and `loose_end` the name at which a broken chain stops. `excerpts` are what the graph says, and
-    `related` the names that it has in place of a missing one.
+    `related` the names that it has in place of a missing one. `earlier` are the quotes that a
+    later note may have corrected.
     """
 
     finding: Finding
@@ -60,6 +61,7 @@ class Verdict:
     excerpts: list[Excerpt] = field(default_factory=list)
     related: list[str] = field(default_factory=list)
     by_graph: bool = False
+    earlier: frozenset[Quote] = frozenset()
 
     @property
     def cited(self) -> list[Excerpt | Quote]:

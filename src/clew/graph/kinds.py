@@ -3,7 +3,7 @@
 from functools import cache
 
 from clew.formats.graph.statements import DISEASE, GO_TERM, PATHWAY, PROTEIN
-from clew.text.words import folded_words
+from clew.text.words import folded_words, unhumped
 
 _SAME = {
     PROTEIN: ("protein", "gene", "geneorgeneproduct", "タンパク質", "遺伝子"),
@@ -22,6 +22,11 @@ def kind_of(type: str) -> str:
     """Return what a type is compared by. It is empty for one that says nothing."""
     word = "".join(folded_words(type))
     return _KINDS.get(word, word)
+
+
+def head_of(type: str) -> str:
+    """Return the kind that a compound type is one of: a MonitoringAlert is an alert."""
+    return kind_of("".join(folded_words(unhumped(type))[-1:]))
 
 
 def singulars(word: str) -> list[str]:

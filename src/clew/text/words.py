@@ -100,6 +100,11 @@ def stem(word: str) -> str:
     return str(Stemmer.Stemmer("english", 0).stemWord(word[:_LONGEST_TERM]))
 
 
+def unhumped(text: str) -> str:
+    """Put spaces between the parts of CamelCase."""
+    return re.sub("(?<=[a-z])(?=[A-Z])", " ", text)
+
+
 def is_unspaced(word: str) -> bool:
     """Tell whether a word is in a script that is searched by character pairs."""
     return not word.isascii() and _UNSPACED.match(word) is not None

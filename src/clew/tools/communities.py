@@ -12,7 +12,7 @@ from clew.retrieval.query import Query
 from clew.store.graph_rows import COARSEST
 from clew.text.words import terms
 from clew.tools.hits import community_hit
-from clew.tools.listing import Paged
+from clew.tools.listing import Page
 from clew.tools.registry import Findings, reading
 
 _MOST_MATCHES = 20
@@ -20,7 +20,7 @@ _ON_TOPIC = 0.3  # about what all the query's words score, somewhere in a summar
 _NEAR_THE_BEST = 0.6
 
 
-class SummaryArguments(Paged, frozen=True):
+class SummaryArguments(Page, frozen=True):
     """Arguments of `get_community_summary`."""
 
     query: str = ""

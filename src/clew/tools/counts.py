@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 
 from clew.errors import UsageError
-from clew.graph.kinds import kind_of
+from clew.graph.kinds import head_of, kind_of
 from clew.retrieval.corpus import Corpus
 from clew.tools.entities import defined
-from clew.tools.listing import Paged, Text
+from clew.tools.listing import Page, Text
 from clew.tools.registry import Arguments, Findings, reading
 
 ENTITIES, DOCUMENTS = "Entity", "Document"
@@ -19,7 +19,7 @@ _MOST_CONNECTED = 10
 _PERCENTILES = {"min": 0, "median": 0.5, "p90": 0.9, "p99": 0.99, "max": 1}
 
 
-class ListArguments(Paged, frozen=True):
+class ListArguments(Page, frozen=True):
     """Arguments of `list_nodes`."""
 
     type: Text
@@ -35,6 +35,7 @@ def list_nodes(corpus: Corpus, arguments: ListArguments) -> Findings:
     store, kind = corpus.store, kind_of(arguments.type)
     of_entities, of_documents = corpus.remember(node_types)
     types = [t for t in of_entities if kind_of(t) == kind or arguments.type.title() == ENTITIES]
+    types = types or [t for t in of_entities if kind and head_of(t) == kind]
     labels = [t for t in of_documents if kind in (kind_of(t), kind_of(DOCUMENTS))]
     if labels and (not types or arguments.type == DOCUMENTS):
         total = sum(of_documents[label] for label in labels)

@@ -17,16 +17,21 @@ Name = Annotated[str, Meta(min_length=1, description="A name, symbol, alias or i
 Text = Annotated[str, Meta(min_length=1)]
 
 
-class Paged(Arguments, frozen=True, kw_only=True):
+class Page(Arguments, frozen=True, kw_only=True):
     """Arguments of a tool that lists."""
 
     limit: Annotated[int, Meta(ge=1)] = 20
     offset: Annotated[int, Meta(ge=0)] = 0
-    include_archived: bool = False
 
     def page(self) -> slice:
         """Return the part of a list that is asked for."""
         return slice(self.offset, self.offset + self.limit)
+
+
+class Paged(Page, frozen=True, kw_only=True):
+    """Arguments of a tool that lists, and that may meet archived entities."""
+
+    include_archived: bool = False
 
 
 @dataclass(slots=True)

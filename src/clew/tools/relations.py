@@ -8,7 +8,7 @@ from clew.graph.excerpts import verb
 from clew.graph.lookup import resolve
 from clew.retrieval.corpus import Corpus
 from clew.store.graph_rows import Entity
-from clew.text.words import fold, is_function_word, stem, terms, words
+from clew.text.words import fold, is_function_word, stem, terms, unhumped, words
 from clew.tools.entities import edge_findings
 from clew.tools.listing import Name, Paged
 from clew.tools.registry import Findings, reading
@@ -105,8 +105,7 @@ def _faces(edge: Edge, start: Entity, arguments: RelationArguments) -> bool:
 
 
 def _stems(text: str) -> set[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
-    return {stem(word.folded) for word in words(spaced) if _is_content(word.folded)}
+    return {stem(word.folded) for word in words(unhumped(text)) if _is_content(word.folded)}
 
 
 def _is_content(folded: str) -> bool:

@@ -11,7 +11,7 @@ from clew.agent.routing.spots import Spot, find_spots, find_types, narrowed, una
 from clew.graph.kinds import kind_of
 from clew.retrieval.corpus import Corpus
 from clew.text.language import language_of
-from clew.text.words import Word
+from clew.text.words import Word, terms
 from clew.tools.counts import node_types
 
 # An intent must score more than `OTHER`, and this much; the second where no entity vouches for it.
@@ -73,14 +73,16 @@ def _about(corpus: Corpus, text: str, spots: list[Spot]) -> Route | None:
         and (arguments := intent.fill(spots))
     }
     masked = _masked(text, spots)
-    # With no type to vouch for an intent, the question may have no word but that intent's.
     is_vouched = any(INTENTS[name].is_typed for name in filled) and any(s.entities for s in spots)
-    if not filled or _is_elsewhere(masked) or (not is_vouched and unasked(masked, *filled)):
+    # With no type to vouch for an intent, the question must have that intent's words and no others.
+    is_plain = bool(set(terms(masked)) - set(terms(MASK))) and not unasked(masked, *filled)
+    if not filled or _is_elsewhere(masked) or not (is_vouched or is_plain):
         return None
-    if not (best := _best(corpus, masked, tuple(filled), _LIKELY if is_vouched else _CLEAR)):
+    doubt = _DOUBT * sum(not (spot.sure and spot.entities) for spot in spots)
+    bar = _LIKELY if is_vouched else _CLEAR + min(doubt, _DOUBT)
+    if not (best := _best(corpus, masked, tuple(filled), bar)):
         return None
     name, score = best
-    doubt = _DOUBT * sum(not (spot.sure and spot.entities) for spot in spots)
     arguments = filled[name] | options_for(name, masked) | _with_archived(spots)
     return Route(name, INTENTS[name].tool, arguments, tuple(s.text for s in spots), score - doubt)
 

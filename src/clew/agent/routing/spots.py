@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from clew.agent.routing.intents import vocabulary
 from clew.formats.graph.statements import PROTEIN
-from clew.graph.kinds import kind_of, singulars
+from clew.graph.kinds import head_of, kind_of, singulars
 from clew.graph.lookup import strongest
 from clew.retrieval.corpus import Corpus
 from clew.store.graph_rows import Entity, Rank
@@ -80,6 +80,7 @@ def find_types(corpus: Corpus, text: str) -> list[tuple[Word, str]]:
     """Return the words that name a type of node in the project, each with that type."""
     of_entities, of_documents = corpus.remember(node_types)
     types = dict.fromkeys(_ANY_DOCUMENT, DOCUMENTS) | dict.fromkeys(_ANY_ENTITY, ENTITIES)
+    types |= {head: head for type in of_entities if (head := head_of(type))}
     types |= {kind_of(type): type for type in (*of_documents, *of_entities) if kind_of(type)}
     single = segment(text)
     double = [
@@ -92,7 +93,8 @@ def find_types(corpus: Corpus, text: str) -> list[tuple[Word, str]]:
         type = next((types[form] for form in forms if form in types), None)
         if type and not any(other.start <= word.start < other.end for other, _ in found):
             found.append((word, type))
-    return found
+    # Where there is a type "list" or "project", the word may still be just the way of asking.
+    return [each for each in found if unasked(each[0].text, "count", "list")] or found
 
 
 def unasked(text: str, *intents: str) -> list[Word]:
