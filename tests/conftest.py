@@ -9,6 +9,8 @@ import pytest
 from clew import Clew
 
 EXAMPLE = Path(__file__).parents[1] / "example" / "notes"
+BIOMED = EXAMPLE.with_name("biomed")
+BIOMED_FILES = sorted(file for file in BIOMED.iterdir() if file.suffix != ".md")
 
 
 class Folder:
@@ -44,6 +46,12 @@ def notes(tmp_path):
 
 
 @pytest.fixture
+def data(tmp_path):
+    """A folder of files to import."""
+    return Folder(tmp_path / "data")
+
+
+@pytest.fixture
 def project():
     with Clew("test") as clew:
         yield clew
@@ -54,6 +62,14 @@ def example(tmp_path_factory):
     """The demo's English and Japanese notes, with vectors. Tests only read it."""
     with Clew("example", home=tmp_path_factory.mktemp("home")) as clew:
         clew.index(EXAMPLE)
+        yield clew
+
+
+@pytest.fixture(scope="session")
+def biomed(tmp_path_factory):
+    """The tiny biomedical data set, without vectors. Tests only read it."""
+    with Clew("biomed", home=tmp_path_factory.mktemp("home")) as clew:
+        clew.import_graph(*BIOMED_FILES, vectors=False)
         yield clew
 
 
