@@ -233,7 +233,7 @@ def test_cypher_finds_a_shortest_path(biomed):
 
 
 def test_cypher_has_the_schema_of_the_knowledge_graph_skills(project, notes, data):
-    note = notes.write("Kiln.md", "# One\n\nKiln is a cache.\n\n# Two\n\n" + "It is fast. " * 300)
+    note = notes.write("Kiln.md", "Kiln is a cache.\n\n## Speed\n\n" + "It is fast. " * 300)
     written = {
         "entities": [{"name": "Kiln", "type": "TECHNOLOGY"}, {"name": "Mika", "type": "PERSON"}],
         "relationships": [

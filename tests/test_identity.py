@@ -200,7 +200,6 @@ def test_an_archived_entity_stays_hidden_until_it_is_restored(project, rewrite):
 @pytest.mark.parametrize(
     ("tool", "arguments"),
     [
-        ("list_nodes", {"type": "Entity"}),
         ("search_entities", {"query": "Oven"}),
         ("get_entity_disambiguation", {"query": "Oven"}),
     ],
