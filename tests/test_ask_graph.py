@@ -278,14 +278,19 @@ def test_what_no_edge_states_is_not_answered(office, question):
         "Which pathways is p53 not in?",
         "Which proteins are associated with obesity but not hypertension?",
         "Which proteins do obesity, hypertension and asthma share?",
-        "Which drugs treat Wilson disease?",
         "How many proteins are on chromosome 17?",
-        "How many patients have obesity?",
     ],
 )
 def test_a_question_with_a_condition_that_no_tool_meets_is_not_answered(biomed, question):
     answer = biomed.ask(question)
     assert answer.status != "answered", answer.answer
+
+
+@pytest.mark.parametrize(
+    "question", ["Which drugs treat Wilson disease?", "How many patients have obesity?"]
+)
+def test_a_question_for_the_documents_is_left_to_them(biomed, question):
+    assert biomed.ask(question).steps[0].tool == "chain_search"
 
 
 @pytest.mark.parametrize(

@@ -187,7 +187,7 @@ def test_write_input():
 def test_a_saved_memory_graph_keeps_its_edge_types():
     statements = read_write_input(json.dumps({"entities": [], "relations": [link("A", "B")]}))
     assert triples(statements) == [("A", "maintains", "B")]
-    assert statements.claims["A"].ids == ("_memory:A",)
+    assert statements.claims["A"].ids == ()
 
 
 def row(start, end, **properties):

@@ -84,6 +84,8 @@ def analyse(corpus: Corpus, question: str, *, may_split: bool = True) -> Analysi
     text, corrections = respell(corpus, " ".join(check_query(question).split()))
     questions = _questions(text) if may_split else []
     whole = None if questions else route(corpus, text)
+    if whole and whole.intent in ("neighbours", "overview") and _subject(text):
+        whole = None  # "What is Kafka Connect?"
     kind: Kind
     if may_split and not whole and (sides := _sides(corpus, text)):
         kind, parts = "comparison", sides

@@ -38,7 +38,7 @@ def _against_graph(graph: Verdict, text: Verdict | None) -> Verdict | None:
     is_clear = (
         text.finding == "sufficient" and text.confidence >= _SECOND_OPINION and not text.unmet
     )
-    is_overruled = not graph.missing or (is_clear and graph.finding != "unconnected")
+    is_overruled = not graph.missing or (is_clear and graph.finding == "missing_concept")
     return text if is_overruled else replace(graph, ranked=text.ranked)
 
 

@@ -21,6 +21,8 @@ def judge_findings(route: Route, findings: Findings, say: Messages) -> Verdict:
     """Judge what a routed call found."""
     data = findings.to_dict()
     excerpts = list(dict.fromkeys(findings.excerpts))
+    if route.condition:
+        return Verdict("conditional", missing=[route.condition])
     if route.intent == "relate" and not data["total"]:
         return Verdict("unconnected", missing=list(route.names))
     if not _is_enough(route, data, excerpts):

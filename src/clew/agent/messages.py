@@ -16,6 +16,7 @@ class Messages:
     headlines: dict[str, str]
     ambiguous: str
     unconnected: str
+    conditional: str
     earlier: str
     empty_project: str
     missing_concept: str
@@ -58,6 +59,7 @@ _ENGLISH = Messages(
         "statistics": "The graph has {} entities and {} edges. Entities: {}. Edges: {}.",
     },
     ambiguous='"{}" could be any of: {}. Ask again with the id.',
+    conditional='No tool of the graph can apply "{}". Ask without it, or use `clew cypher`.',
     earlier="(Earlier, on {}: {})",
     unconnected="No path of up to four edges joins {}.",
     empty_project='The project "{0}" is empty. Add to it with `clew index PATH -p {0}`.',
@@ -96,6 +98,7 @@ _JAPANESE = Messages(
         "statistics": "エンティティは{}件、エッジは{}件です。エンティティ: {}。エッジ: {}。",
     },
     ambiguous="「{}」には候補が複数あります: {}。IDを指定して質問してください。",
+    conditional="「{}」という条件は扱えません。条件を外すか `clew cypher` を使ってください。",
     earlier="(それ以前、{}の時点: {})",
     unconnected="{}を4本以内のエッジで結ぶ経路はありません。",
     empty_project="プロジェクト「{0}」は空です。`clew index PATH -p {0}` で追加してください。",

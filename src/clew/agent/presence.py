@@ -25,14 +25,14 @@ def wording_of(passages: list[Passage]) -> Wording:
 
 
 def is_in_project(corpus: Corpus, concept: Concept) -> bool:
-    """Tell whether any passage names the concept."""
+    """Tell whether any passage of the day asked about names the concept."""
     name = wording(concept.text)
-    if corpus.store.name_uses([name_key(concept.text)]):
+    if not corpus.as_of and corpus.store.name_uses([name_key(concept.text)]):
         return True
     each_word = [[" ".join(terms(word.text))] for word in concept.ingredients]
     as_written = [[" ".join(terms(concept.text)), *terms("".join(w.text for w in name.words))[:1]]]
     return any(
-        wording_of([passage]).has_name(name)
+        passage.is_true_on(corpus.as_of) and wording_of([passage]).has_name(name)
         for groups in (as_written, each_word)
         for passage in corpus.store.matching(groups, _LOOKS_INTO)
     )

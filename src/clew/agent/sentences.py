@@ -68,7 +68,8 @@ def candidates(
         score = {"passage_score": math.log(score_of(passage, ranked) + 0.01)}
         for index, by_words in enumerate(asked.describe(passage, elsewhere)):
             features = score | by_words | _by_form(passage, index) | _by_place(thread, hop, index)
-            sentences.append(Sentence(passage, hop, index, features))
+            if corpus.holds(passage, passage.chunk.sentences[index]):
+                sentences.append(Sentence(passage, hop, index, features))
     sentences = [sentence for sentence in sentences if _HAS_CONTENT.match(plain(sentence.text))]
     sentences = _only_if_complete(sentences) if not nesting(question) else sentences
     best = max((sentence.features["coverage"] for sentence in sentences), default=0)

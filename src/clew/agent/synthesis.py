@@ -8,6 +8,7 @@ from clew.agent.quotes import Quote
 from clew.agent.recency import newest_first
 from clew.agent.related import related_names
 from clew.agent.verdict import Verdict
+from clew.graph.lookup import candidates
 from clew.records import Answer, AnswerStatus, Citation, Gap
 from clew.retrieval.corpus import Corpus
 from clew.store.graph_rows import Excerpt
@@ -45,7 +46,9 @@ def write_answer(
     lines += [say.respelled.format(*pair) for pair in analysis.corrections.items()]
     status: AnswerStatus = "not_found" if not citations else "partial" if gaps else "answered"
     routed = (entry for entry in ledger.entries if entry.call.purpose == "graph")
-    in_graph = [h for e in routed if verdicts[e.call.part].excerpts for h in e.findings.hits]
+    found_in_graph = (h for e in routed if verdicts[e.call.part].excerpts for h in e.findings.hits)
+    # A community is no evidence where the passages that sum it up are.
+    in_graph = [hit for hit in found_in_graph if hit.path or not quoted]
     return Answer(
         question=analysis.question,
         status=status,
@@ -75,6 +78,8 @@ def _gaps(corpus: Corpus, ledger: Ledger, number: int, verdict: Verdict) -> list
         return [Gap(kind="broken_chain", text=verdict.loose_end or _rest(part, verdict))]
     if verdict.finding == "unconnected":
         return [Gap(kind="broken_chain", text=verdict.missing[0], related=verdict.missing[1:])]
+    if verdict.finding == "conditional":
+        return [Gap(kind="unanswered_part", text=verdict.missing[0])]
     if verdict.finding == "ambiguous":
         return [Gap(kind="ambiguous_name", text=verdict.missing[0], related=verdict.related)]
     entries = ledger.entries_for(number)
@@ -85,12 +90,15 @@ def _gaps(corpus: Corpus, ledger: Ledger, number: int, verdict: Verdict) -> list
             related=verdict.related or related_names(corpus, concept, entries),
         )
         for concept in verdict.missing
+        if verdict.by_graph or not any(e.path for e in candidates(corpus.store, concept))
     ] or [Gap(kind="unanswered_part", text=_wording(part))]
 
 
 def _explain(say: Messages, gap: Gap, part: Part, verdict: Verdict) -> str:
     if verdict.finding == "unconnected":
         return say.unconnected.format(say.conjunction.join(verdict.missing))
+    if verdict.finding == "conditional":
+        return say.conditional.format(gap.text)
     if gap.kind == "ambiguous_name":
         return say.ambiguous.format(gap.text, say.listed(gap.related))
     if gap.kind == "broken_chain":

@@ -28,6 +28,7 @@ Finding = Literal[
     "empty",
     "ambiguous",
     "unconnected",
+    "conditional",
 ]
 OUTCOMES = ("answered", "broken_chain", "absent")
 
@@ -101,7 +102,7 @@ def judge_thread(
     judged = partial(Verdict, ranked=ranked, unmet=[concept.text for concept in lacking])
     if missing := decisive_gaps(reading):
         return judged("missing_concept", min(answered, _RULED_OUT), missing=missing)
-    if _is_unrelated(seen) or not quotes:
+    if _is_unrelated(seen) or not quotes or _only_names_match(reading):
         answered = min(answered, _RULED_OUT)
     elif answered >= SUFFICIENT:
         return judged("sufficient", answered, quotes=quotes)
@@ -145,6 +146,18 @@ def _is_unrelated(seen: dict[str, float]) -> bool:
     """Tell whether the evidence has neither the question's words nor anything like its meaning."""
     nearness = (seen["dense"] + seen["sentence_dense"]) / 2
     return seen["coverage"] < _FEW_WORDS and nearness < _FAR_IN_MEANING
+
+
+def _only_names_match(reading: Reading) -> bool:
+    """Tell whether the thread is observations that match the question by their name alone.
+
+    They are a few words under a name, which the network takes for a close match to anything on it.
+    """
+    if not all(passage.is_imported and not passage.pmid for passage in reading.passages):
+        return False
+    names = wording(" ".join(passage.title for passage in reading.passages))
+    rest = [word for word in reading.asked if not names.has_word(word.folded)]
+    return bool(rest) and all(word in reading.uncovered for word in rest)
 
 
 def _bears_on(reading: Reading, quote: Quote) -> bool:

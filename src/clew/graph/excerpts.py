@@ -2,10 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from clew.formats.graph.statements import RELATES_TO
+from clew.formats.graph.statements import ASSOCIATED_WITH, HAS_GO_TERM, IS_SUBTYPE_OF, LOCATED_IN
 from clew.graph.edges import Edge, best_score, paper_count, pmids
 from clew.store.graph_rows import Entity, Excerpt
 from clew.store.protocol import StoreReader
+
+_WORDING = {
+    ASSOCIATED_WITH: "is associated with",
+    HAS_GO_TERM: "has the GO term",
+    IS_SUBTYPE_OF: "is a subtype of",
+    LOCATED_IN: "is located in",
+}
 
 
 def excerpt(edge: Edge) -> Excerpt:
@@ -16,7 +23,7 @@ def excerpt(edge: Edge) -> Excerpt:
 
 
 def statement(edge: Edge) -> str:
-    """Return, for example, "ATP7B associated with Wilson disease (score 0.97, 200 papers)."."""
+    """Return, for example, "ATP7B is associated with Wilson disease (score 0.97)."."""
     score, papers = best_score(edge.evidence), paper_count(edge.evidence)
     notes = [
         score is not None and f"score {score:.3g}",
@@ -30,7 +37,7 @@ def statement(edge: Edge) -> str:
 
 def verb(edge: Edge) -> str:
     """Return the relation in plain words."""
-    relation = "relates to" if edge.relation == RELATES_TO else edge.relation
+    relation = _WORDING.get(edge.relation, edge.relation)
     return (relation.lower() if relation.isupper() else relation).replace("_", " ")
 
 

@@ -3,6 +3,7 @@
 from clew.store.graph_rows import Member
 from clew.text.names import name_key, title_keys
 
+_LONGEST_SYMBOL = 5
 _ID_MARK = "="  # which no name's key has
 
 
@@ -19,6 +20,11 @@ def id_key(identifier: str) -> str:
 def is_public(identifier: str) -> bool:
     """Tell a database's identifier from one that is private to a file format."""
     return identifier[0] != "_"
+
+
+def is_symbol(name: str) -> bool:
+    """Tell whether case is all that sets a name apart from a word: KIT is not Kit."""
+    return len(name) <= _LONGEST_SYMBOL and name.isupper() and name.isalpha()
 
 
 def spellings(member: Member) -> dict[str, str]:

@@ -7,7 +7,7 @@ from operator import itemgetter
 from rapidfuzz import fuzz, process
 
 from clew.errors import EntityError
-from clew.graph.keys import id_key, key_of
+from clew.graph.keys import id_key, is_symbol, key_of
 from clew.graph.kinds import kind_of
 from clew.store.graph_rows import Entity, Rank
 from clew.store.protocol import StoreReader
@@ -75,8 +75,9 @@ def strongest(holders: list[tuple[Rank, Entity]], name: str) -> list[Entity]:
     """Keep a name before an alias, and a live entity before an archived one."""
     best = min((entity.archived, rank) for rank, entity in holders)
     tied = [entity for rank, entity in holders if (entity.archived, rank) == best]
-    # Only where names are the identifiers does the exact spelling tell two entities apart.
-    exact = [e for e in tied if e.name == name and e.path and ":" not in e.id]
+    # Spelling tells a symbol from a word, and two entities with no ids apart, but no more.
+    has_symbol = any(is_symbol(entity.name) for entity in tied)
+    exact = [e for e in tied if e.name == name and (has_symbol or (e.path and ":" not in e.id))]
     return exact if exact and best[1] == Rank.NAME else tied
 
 
@@ -106,6 +107,11 @@ def spelt_like(store: StoreReader, name: str) -> dict[Entity, float]:
     return {e: score for score, e in sorted(scored, key=itemgetter(0)) if not e.archived}
 
 
+def without_possessive(key: str) -> str:
+    """Return the key of "Wilson disease" for that of "Wilson's disease"."""
+    return _POSSESSIVE.sub("", key)
+
+
 def brief(entity: Entity) -> dict[str, str]:
     """Return enough of an entity to tell it from its namesakes."""
     return {
@@ -121,7 +127,7 @@ def _readings(store: StoreReader, name: str) -> list[list[tuple[Rank, Entity]]]:
     name = normalise(name).strip()
     identifier = f"NCBIGene:{name}" if name.isdecimal() else external_id(name)
     key = key_of(name)
-    keys = [key, key.lower(), key.upper(), _POSSESSIVE.sub("", key), key.replace(" ", "")]
+    keys = [key, key.lower(), key.upper(), without_possessive(key), key.replace(" ", "")]
     if identifier:
         keys.insert(name.isdecimal(), id_key(identifier))  # a number may well be a name
     named = store.named(keys)

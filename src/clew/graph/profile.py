@@ -38,14 +38,24 @@ class Profile:
     def observations(self, as_of: str | None = None) -> list[str]:
         """Return what was observed of it, and held on the day or holds today."""
         day = as_of or today()
-        dated = (each for member in self.members for each in observed(member.claim))
-        return _distinct(text for text, begins, ends in dated if is_within(day, begins, ends))
+        dated = [each for member in self.members for each in observed(member.claim)]
+        # As with edges, any source may end what another left open.
+        ended = {
+            text: ends
+            for text, _, ends in sorted(dated, key=lambda d: d[2] or "")
+            if ends and ends <= day
+        }
+        return _distinct(
+            text
+            for text, begins, ends in dated
+            if is_within(day, begins, ends) and ended.get(text, "") <= (begins or "")
+        )
 
     def properties(self) -> dict[str, Any]:
-        """Return the sources' other fields. Where they differ, a definition wins."""
+        """Return the sources' other fields. A definition's wins, then the newest."""
         merged: dict[str, Any] = {}
-        for member in reversed(self.members):
-            merged |= member.claim.properties or {}
+        for member in sorted(self.members, key=_authority, reverse=True):
+            merged = (member.claim.properties or {}) | merged
         merged.pop(_OBSERVATION_DATES, None)
         return dict(sorted(merged.items()))
 
@@ -64,6 +74,10 @@ def observed(claim: Claim) -> list[tuple[str, str | None, str | None]]:
     dates = (claim.properties or {}).get(_OBSERVATION_DATES, {})
     periods = ((text, dates.get(text, (None, None))) for text in claim.observations)
     return [(text, begins, ends) for text, (begins, ends) in periods]
+
+
+def _authority(member: Member) -> tuple[int, str]:
+    return -member.claim.standing, member.claim.recorded_at or ""
 
 
 def _distinct(values: Iterable[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from pathlib import PurePath
 from typing import Any
 
 from clew.formats.graph.statements import DISEASE, PROTEIN, RELATES_TO
@@ -10,7 +11,7 @@ from clew.graph.edges import Edge, Graph, best_score, paper_count, pmids
 from clew.graph.profile import Profile
 from clew.graph.text_edges import Mentions
 from clew.store.cypher.property_graph import Node, PropertyGraph, Relationship
-from clew.store.graph_rows import Community
+from clew.store.graph_rows import Community, Edit, Handle
 from clew.store.protocol import StoreReader
 from clew.store.rows import Document
 
@@ -19,6 +20,7 @@ _ID_PROPERTIES = {
     PROTEIN: {"UniProtKB": "uniprot_id", "Ensembl": "ensembl_id", "NCBIGene": "entrez_id"},
     DISEASE: {"MONDO": "mondo_id", "DOID": "doid", "UMLS": "umls_id", "EFO": "efo_id"},
 }
+_CHUNKED = ("Document", "Abstract", "Observations")  # other sources hold their text themselves
 _KEEPS_PREFIX = {"MONDO", "DOID", "EFO"}
 
 
@@ -28,11 +30,14 @@ def property_graph(store: StoreReader) -> PropertyGraph:
     profiles = [Profile(entity, members[uid]) for uid, entity in store.entities(None).items()]
     documents = [document for path in store.files() for document in store.documents(path)]
     imported = {path for path, source in store.imports().items() if source.format}
+    archivings = {
+        h: edit for edit in store.edits() if edit.action == "archive" for h in edit.claims
+    }
     memberships = store.communities_of(None)
     communities = {c.id: c for each in memberships.values() for c in each}
 
     def nodes() -> Iterator[Node]:
-        yield from map(_entity_node, profiles)
+        yield from (_entity_node(profile, archivings) for profile in profiles)
         for document in documents:
             yield from _document_nodes(document, document.path in imported)
         yield from map(_community_node, communities.values())
@@ -55,7 +60,7 @@ def property_graph(store: StoreReader) -> PropertyGraph:
     return PropertyGraph(nodes(), relationships())
 
 
-def entity_properties(profile: Profile) -> dict[str, Any]:
+def _entity_properties(profile: Profile) -> dict[str, Any]:
     """Return an entity's properties. What it lacks is left out."""
     entity, ids, aliases = profile.entity, profile.ids(), profile.aliases()
     found: dict[str, Any] = {
@@ -79,9 +84,12 @@ def entity_properties(profile: Profile) -> dict[str, Any]:
     return {"id": entity.id} | profile.properties() | _given(found)
 
 
-def _entity_node(profile: Profile) -> Node:
+def _entity_node(profile: Profile, archivings: dict[Handle, Edit]) -> Node:
     labels = tuple(dict.fromkeys([*profile.labels(), "Entity"]))
-    return Node(profile.entity.id, labels, entity_properties(profile))
+    properties = _entity_properties(profile)
+    if profile.entity.archived and (edit := archivings.get(profile.members[0].handle)):
+        properties |= _given({"archived_date": edit.recorded_at, "archive_reason": edit.reason})
+    return Node(profile.entity.id, labels, properties)
 
 
 def _document_nodes(document: Document, is_imported: bool) -> Iterator[Node]:
@@ -93,7 +101,10 @@ def _document_nodes(document: Document, is_imported: bool) -> Iterator[Node]:
         "source_path": document.path,
         "record": document.record,
         "date": document.date,
+        "file_type": PurePath(document.path).suffix.removeprefix("."),
         "chunk_count": len(document.chunks),
+        "text_length": sum(len(chunk.text) for chunk in document.chunks),
+        "text": None if label in _CHUNKED else "\n\n".join(c.text for c in document.chunks),
     }
     yield Node(document.id, (label,), _given(own | metadata | about))
     for chunk in document.chunks:

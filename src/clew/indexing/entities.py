@@ -74,7 +74,7 @@ def _identity(uid: str, group: Group, ties: _Ties) -> Identity:
     entity = Entity(
         id=uid,
         name=lead.name,
-        type=next((v.claim.type for v in voices if v.claim.type), ""),
+        type=max(voices, key=_typing).claim.type if len(voices) > 1 else lead.type,
         description=teller.claim.description,
         archived=archived,
         path=teller.member.path if is_imported else None,
@@ -95,6 +95,12 @@ def _telling(voice: Voice) -> tuple[bool, int, str, int]:
     """Prefer a definition's description; then the newest; then the longest."""
     claim = voice.claim
     return bool(claim.description), -claim.standing, claim.recorded_at or "", len(claim.description)
+
+
+def _typing(voice: Voice) -> tuple[bool, bool, int, str]:
+    """Prefer a curated type, which is also a label; then a definition's; then the newest."""
+    claim = voice.claim
+    return bool(claim.type), bool(claim.labels), -claim.standing, claim.recorded_at or ""
 
 
 def _entity_ids(groups: list[Group]) -> list[str]:

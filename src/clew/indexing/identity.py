@@ -7,11 +7,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 
 from clew.formats.graph.statements import Standing
-from clew.graph.keys import is_public
+from clew.graph.keys import is_public, is_symbol
 from clew.indexing.groups import Group, Voice
 from clew.store.graph_rows import Edit
-
-_LONGEST_SYMBOL = 5
 
 
 def identify(voices: list[Voice], edits: list[Edit]) -> list[Group]:
@@ -99,11 +97,11 @@ class _Directory:
         lead = group.voices[0]
         if lead.key not in self._by_name:
             return []
-        is_symbol = _is_symbol(lead.claim.name)
+        wants_symbol = is_symbol(lead.claim.name)
         found = [
             (is_alias, other)
             for is_alias, spelling, other in self._by_name[lead.key]
-            if other.voices and _is_symbol(spelling) == is_symbol
+            if other.voices and is_symbol(spelling) == wants_symbol
         ]
         for tried in (False, True):
             candidates = dict.fromkeys(other for is_alias, other in found if is_alias == tried)
@@ -181,12 +179,7 @@ def _exact_name(voice: Voice) -> Hashable:
 
 
 def _any_spelling(voice: Voice) -> Hashable:
-    return voice.key, _is_symbol(voice.claim.name)
-
-
-def _is_symbol(name: str) -> bool:
-    """Tell whether case is all that sets a name apart from a word: KIT is not Kit."""
-    return len(name) <= _LONGEST_SYMBOL and name.isupper() and name.isalpha()
+    return voice.key, is_symbol(voice.claim.name)
 
 
 def _corrected(groups: list[Group], edits: list[Edit]) -> list[Group]:

@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -14,8 +15,10 @@ from clew.errors import ModelError
 from clew.graph.edges import Graph
 from clew.inference.embedder import ENGLISH_MODEL, Embedder, Vector, load_embedder
 from clew.store.protocol import Store, StoreReader
+from clew.store.rows import Passage
 from clew.text.dates import today
 from clew.text.language import Language
+from clew.text.sentences import Span
 
 # Statistics act as if this many more chunks existed. Among five notes no word would be rare.
 _UNSEEN_CHUNKS = 200
@@ -40,6 +43,20 @@ class Corpus:
     def graph(self, *, archived: bool = False) -> Graph:
         """Return the graph on the day asked about."""
         return Graph(self.store, self.as_of, archived)
+
+    def holds(self, passage: Passage, span: Span | None = None) -> bool:
+        """Tell whether a passage, or a span of it, is true on the day asked about.
+
+        One source may end an observation that another left open.
+        """
+        if not passage.is_true_on(self.as_of):
+            return False
+        if not passage.is_imported or not (ended := self.remember(_ended).get(passage.title)):
+            return True
+        start, end = span or (0, None)
+        over = [text for text, day in ended if day > (passage.valid_from or "")]
+        said = passage.chunk.text[start:end].split("\n\n")
+        return not all(any(part in text for text in over) for part in said)
 
     def remember(self, compute: Callable[["Corpus"], _T]) -> _T:
         """Work something out from the whole project once for each day asked about."""
@@ -84,6 +101,15 @@ class Corpus:
             _log.warning("%s Until then, Clew searches by words and links only.", error)
             return None
         return embedder
+
+
+def _ended(corpus: Corpus) -> dict[str, list[tuple[str, str]]]:
+    """Return the observations that are over, each with its last day, by their entity's name."""
+    ended = defaultdict(list)
+    for passage in corpus.store.ending():
+        if passage.valid_to and passage.valid_to <= (corpus.as_of or today()):
+            ended[passage.title].append((passage.chunk.text, passage.valid_to))
+    return dict(ended)
 
 
 class Corpora:

@@ -46,7 +46,7 @@ class Pool:
         """Take in those of the passages that are new, and true on the day asked about."""
         lines: list[str] = []
         for passage in passages:
-            if not passage.is_true_on(self.query.corpus.as_of):
+            if not self.query.corpus.holds(passage):
                 continue
             if self.index.setdefault(passage.chunk.id, len(self)) == len(self):
                 rows = passage.chunk.terms.split("\n")

@@ -83,6 +83,9 @@ class StoreReader(GraphReader, Protocol):
     def openings(self, documents: Collection[str]) -> list[Passage]:
         """Return the first passage of each of these documents."""
 
+    def ending(self) -> list[Passage]:
+        """Return the passages that have a `valid_to`."""
+
     def all_passages(self) -> Iterator[Passage]:
         """Yield every passage, in the order of their ids."""
 

@@ -1,6 +1,7 @@
 """The tool that sums up a topic, or a whole project."""
 
 from itertools import zip_longest
+from typing import Any
 
 import msgspec
 
@@ -10,7 +11,9 @@ from clew.retrieval.corpus import Corpus
 from clew.retrieval.nodes import rank_communities
 from clew.retrieval.query import Query
 from clew.store.graph_rows import COARSEST
-from clew.text.words import terms
+from clew.text.lexicon import segment
+from clew.text.wording import wording
+from clew.text.words import is_function_word, terms
 from clew.tools.hits import community_hit
 from clew.tools.listing import Page
 from clew.tools.registry import Findings, reading
@@ -47,11 +50,15 @@ def get_community_summary(corpus: Corpus, arguments: SummaryArguments) -> Findin
     # The communities take turns, so that an answer that cites only the first few has each of them.
     turns = zip_longest(*(community.excerpts for community, _ in page))
     excerpts = [each for turn in turns for each in turn if each]
+    data: dict[str, Any] = {"results": rows, "total": len(ranked)}
     if topic:
-        asked = set(terms(topic))
+        asked, named = set(terms(topic)), candidates(corpus.store, topic)[:1]
         excerpts.sort(key=lambda each: asked.isdisjoint(terms(each.text)))
-        excerpts[:0] = descriptions(corpus.store, candidates(corpus.store, topic)[:1])
-    return Findings(hits, data={"results": rows, "total": len(ranked)}, excerpts=excerpts)
+        excerpts[:0] = descriptions(corpus.store, named)
+        told = wording(" . ".join(" . ".join([*c.leaders, c.summary]) for c, _ in page))
+        content = (word for word in segment(topic) if not is_function_word(word.folded))
+        data["unmet"] = [w.text for w in content if not (named or told.has_word(w.folded))]
+    return Findings(hits, data=data, excerpts=excerpts)
 
 
 TOOLS = (reading(get_community_summary, SummaryArguments),)

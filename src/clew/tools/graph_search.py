@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from msgspec import Meta, field
 
 from clew.errors import SourceError, UsageError
-from clew.formats.graph.document import MEMORY, GraphDocument, parse_document, statements_of
+from clew.formats.graph.document import UPSERT, GraphDocument, parse_document, statements_of
 from clew.graph.edges import Edge
 from clew.graph.lookup import resolve
 from clew.graph.profile import Profile
@@ -83,7 +83,7 @@ def graph_upsert(corpora: Corpora, arguments: UpsertArguments) -> Findings:
         raise UsageError('There is nothing to write. Give "entities", "relations" or both.')
     if arguments.graph is not None:
         return Findings(data=upsert(_parsed(arguments.graph), changes))
-    report = record_statements(corpora.open_store(True), statements_of(changes, MEMORY)).to_dict()
+    report = record_statements(corpora.open_store(True), statements_of(changes, UPSERT)).to_dict()
     kept = ("added", "merged", "unresolved", "edges", "first_unresolved")
     return Findings(data={name: report[name] for name in kept})
 

@@ -8,13 +8,14 @@ from clew.graph.excerpts import verb
 from clew.graph.lookup import resolve
 from clew.retrieval.corpus import Corpus
 from clew.store.graph_rows import Entity
-from clew.text.words import fold, is_function_word, stem, terms, unhumped, words
+from clew.text.words import fold, folded_words, is_function_word, stem, terms, unhumped, words
 from clew.tools.entities import edge_findings
 from clew.tools.listing import Name, Paged
 from clew.tools.registry import Findings, reading
 
 _MOST_HOPS = 3
 _WIDEST_BEAM = 50
+_STARTS_AT_OWNER = re.compile(r"\Ahas | by\Z|\A\w+[^s]\Z(?<!ed)")
 # These ask when, which `as_of` and the order of the results see to.
 _TIMELY = frozenset(terms("currently today presently still nowadays"))
 
@@ -89,18 +90,17 @@ def _steps(graph: Graph, walk: _Walk) -> list[_Walk]:
 
 def _faces(edge: Edge, start: Entity, arguments: RelationArguments) -> bool:
     """Tell whether the edge runs as asked: "Who does Mika manage?" is not "Who manages Mika?"."""
-    before, found, after = arguments.query.partition(arguments.entity)
-    said = _stems(verb(edge))
-    is_ahead = any(_is_form_of(term, s) for term in _stems(after) for s in said)
-    if (
-        not found
-        or not arguments.query.isascii()
-        or re.match(r"['’]s\b", after)
-        or before.endswith(" of ")
-    ):
+    query, relation = arguments.query, fold(verb(edge))
+    before, found, after = query.partition(arguments.entity)
+    if not found or not query.isascii():
         return True  # word order says nothing there
-    is_passive = re.search(r"\bby\b", arguments.query)
-    is_subject = is_ahead ^ bool(is_passive) ^ fold(verb(edge)).endswith(" by")
+    if re.match(r"'s\b", after) or before.endswith(" of "):
+        # Mika's manager: "manages" and "manager of" end at Mika; "has manager" starts there.
+        is_subject = bool(_STARTS_AT_OWNER.search(relation))
+    else:
+        said = _stems(relation)
+        is_ahead = any(_is_form_of(term, word) for term in _stems(after) for word in said)
+        is_subject = is_ahead ^ ("by" in folded_words(query)) ^ relation.endswith(" by")
     return is_subject == (edge.subject.id == start.id)
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from clew.agent.routing.intents import vocabulary
 from clew.formats.graph.statements import PROTEIN
 from clew.graph.kinds import head_of, kind_of, singulars
-from clew.graph.lookup import strongest
+from clew.graph.lookup import candidates, strongest, without_possessive
 from clew.retrieval.corpus import Corpus
 from clew.store.graph_rows import Entity, Rank
 from clew.text.lexicon import FAMILIAR, commonness, is_attested, segment
@@ -16,11 +16,14 @@ from clew.text.names import find_names, phrases
 from clew.text.words import Word, is_function_word, is_unspaced, stem, words
 from clew.tools.counts import DOCUMENTS, ENTITIES, node_types
 
-# Words this common are verbs and fillers, which do not narrow the name beside them.
-_TOO_COMMON_TO_NARROW = 5.2
+# Words this common are verbs and fillers, which neither narrow a name nor mark an intent.
+FILLER = 5.2
 _INFLECTED = re.compile(r".*(?:ing|ed|ly|[^us]s)")
 _JOINED = re.compile(r"[ -]|の")
 _HEAD_NOUN = re.compile(r" (?:disease|syndrome|disorder|cancer)\b")
+_AND = re.compile(r",? (?:and|or) |と")
+_TOWARDS = re.compile(r"\b(?:to|with|for|of) \Z")
+_IDENTIFIER = re.compile(r"[\w-]+:[\w-]+|\b(?=[\w-]*\d)[\w-]{6,}", re.A)
 _ANY_DOCUMENT = ("document", "note", "file", "page", "paper", "article", "publication", "文書")
 _ANY_ENTITY = ("entity", "エンティティ")
 
@@ -49,8 +52,9 @@ class Spot:
 
 def find_spots(corpus: Corpus, text: str) -> list[Spot]:
     """Return the names in a question, in order. Of two that overlap, the longer stands."""
-    known = list(_known(corpus, text))
+    known = [*_known(corpus, text), *_identified(corpus, text)]
     unknown = [spot for spot in _unknown(text) if not _is_explained(spot, text, known)]
+    unknown += _partners(text, known)
     spots: list[Spot] = []
     for spot in sorted(known + unknown, key=lambda spot: spot.start - spot.end):
         if not any(other.overlaps(spot.start, spot.end) for other in spots):
@@ -114,7 +118,7 @@ def _may_narrow(word: Word) -> bool:
     return (
         bool(unasked(word.text))
         and not opens_as_a_verb
-        and commonness(word.folded) < _TOO_COMMON_TO_NARROW
+        and commonness(word.folded) < FILLER
         and not _INFLECTED.fullmatch(word.folded)
     )
 
@@ -127,13 +131,36 @@ def _is_explained(unknown: Spot, text: str, known: list[Spot]) -> bool:
 
 def _known(corpus: Corpus, text: str) -> Iterator[Spot]:
     parts = words(text)
-    spans = [(key, parts[first].start, parts[end - 1].end) for key, first, end in phrases(parts)]
+    spans = [
+        (key, parts[first].start, parts[end - 1].end)
+        for written, first, end in phrases(parts)
+        for key in dict.fromkeys([written, without_possessive(written)])
+        if parts[end - 1].folded != "s" or key == written
+    ]
     named = corpus.store.named({key for key, _, _ in spans})
     for key, start, end in spans:
         if key in named and (end - start > 1 or is_unspaced(key)):
             said = text[start:end]
             entities = tuple(strongest(named[key], said))
             yield Spot(said, start, end, entities, _is_sure(said, start, named[key][0]))
+
+
+def _identified(corpus: Corpus, text: str) -> Iterator[Spot]:
+    for match in _IDENTIFIER.finditer(text):
+        if entities := candidates(corpus.store, match[0], archived=True):
+            yield Spot(match[0], *match.span(), tuple(entities))
+
+
+def _partners(text: str, known: list[Spot]) -> Iterator[Spot]:
+    """Yield the plain words that stand where a name would: "obesity and asthma", "… to asthma?"."""
+    sure = [spot for spot in known if spot.sure]
+    for word in unasked(text) if sure else ():
+        is_conjoined = any(
+            _AND.fullmatch(text, min(s.end, word.end), max(s.start, word.start)) for s in sure
+        )
+        is_object = _TOWARDS.search(text, 0, word.start) and not text[word.end :].strip("?!. ")
+        if is_conjoined or is_object:
+            yield Spot(word.text, word.start, word.end, sure=is_conjoined)
 
 
 def _is_sure(said: str, start: int, best: tuple[Rank, Entity]) -> bool:

@@ -14,8 +14,9 @@ from clew.formats.graph.statements import Assertion, Claim, Standing, Statements
 from clew.text.dates import today
 from clew.text.identifiers import external_id
 
-# Where the exact name is the key, it is an id under one of these private prefixes.
-MEMORY, KNOWLEDGE_GRAPH = "_memory", "_kg"
+# Where the exact name is the key from one batch to the next, it is an id under a private prefix.
+# Each memory file is a graph of its own, so it has none.
+UPSERT, KNOWLEDGE_GRAPH, MEMORY = "_upsert", "_kg", ""
 
 _PERIOD = {
     "valid_from": ("valid_from", "validFrom"),
@@ -275,7 +276,7 @@ def add_edge(statements: Statements, edge: Assertion, namespace: str, replaces: 
     """Add an edge between names, with a claim for each name that no entity defines."""
     for name in filter(None, (edge.subject, edge.object, replaces)):
         if name not in statements.claims:
-            ids = (f"{namespace}:{name}",)
+            ids = _name_ids(namespace, name)
             statements.claims[name] = Claim(name, name, edge.line, Standing.REFERS, ids=ids)
     if replaces:
         statements.add_correction(edge, replaces)
@@ -313,7 +314,7 @@ def claim_of(entity: GraphEntity, namespace: str) -> Claim:
         name=entity.name,
         line=entity.line,
         type=entity.type,
-        ids=(*entity.ids, f"{namespace}:{entity.name}"),
+        ids=entity.ids or _name_ids(namespace, entity.name),
         aliases=entity.aliases,
         description=entity.description,
         observations=tuple(dict.fromkeys(o.text for o in entity.observations)),
@@ -321,6 +322,10 @@ def claim_of(entity: GraphEntity, namespace: str) -> Claim:
         status=entity.status,
         recorded_at=entity.recorded_at,
     )
+
+
+def _name_ids(namespace: str, name: str) -> tuple[str, ...]:
+    return (f"{namespace}:{name}",) if namespace else ()
 
 
 def assertion_of(relation: GraphRelation) -> Assertion:

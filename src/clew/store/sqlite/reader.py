@@ -167,6 +167,11 @@ class TextReader:
                   WHERE d.uid IN {EACH} AND position = 0 ORDER BY d.uid"""
         return self._load(self._db.column(sql, as_json(list(documents))))
 
+    def ending(self) -> list[Passage]:
+        sql = """SELECT c.id FROM documents d CROSS JOIN chunks c ON document = d.id
+                 WHERE d.id IN imported_documents AND metadata ->> 'valid_to' IS NOT NULL"""
+        return self._load(self._db.column(sql))
+
     def all_passages(self) -> Iterator[Passage]:
         ids = self._db.column("SELECT id FROM chunks ORDER BY uid")
         for start in range(0, len(ids), _PASSAGES_PER_READ):
