@@ -16,14 +16,19 @@ _EMBEDDING_RANGE = 127
 _FUSED = "com.microsoft"
 
 
-def convert(checkpoint: Path, config: Mapping[str, Any]) -> bytes:
-    """Serialise a graph from `input_ids` (one unpadded text) to `last_hidden_state`."""
+def convert(checkpoint: Path, config: Mapping[str, Any], *, cross_encoder: bool = False) -> bytes:
+    """Serialise a graph from `input_ids` (one unpadded text) to `last_hidden_state`.
+
+    A cross-encoder's graph takes a pair of texts, told apart by `token_type_ids`, to `logits`.
+    """
     weights = {name.removeprefix("bert."): array for name, array in load_file(checkpoint).items()}
     graph = _Graph(weights, config["num_attention_heads"], config["layer_norm_eps"])
-    hidden = graph.embeddings("input_ids")
+    hidden = graph.pair_embeddings() if cross_encoder else graph.text_embeddings()
     for layer in range(config["num_hidden_layers"]):
         hidden = graph.encoder_layer(hidden, f"encoder.layer.{layer}")
-    return bytes(graph.finish(hidden).SerializeToString())
+    if cross_encoder:
+        return graph.serialise(graph.classifier(hidden), "logits")
+    return graph.serialise(hidden, "last_hidden_state")
 
 
 def _quantise(
@@ -38,23 +43,22 @@ class _Graph:
         self._weights = weights
         self._heads = heads
         self._epsilon = epsilon
+        self._inputs: list[onnx.ValueInfoProto] = []
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
 
-    def embeddings(self, ids: str) -> str:
-        table, scales = _quantise(
-            self._weight("embeddings.word_embeddings.weight"), 1, _EMBEDDING_RANGE
-        )
-        rows = self._op("Cast", self._op("Gather", table, ids), to=TensorProto.FLOAT)
-        words = self._op("Mul", rows, self._op("Gather", scales, ids))
+    def text_embeddings(self) -> str:
+        ids = self._input("input_ids")
         # A single text has token type 0 throughout, so that row is folded into the positions.
-        positions = (
-            self._weight("embeddings.position_embeddings.weight")
-            + self._weight("embeddings.token_type_embeddings.weight")[0]
-        )
-        length = self._op("Shape", ids, start=1)
-        used = self._op("Slice", positions[None], np.array([0]), length, np.array([1]))
-        return self._add_and_normalise(words, used, "embeddings.LayerNorm")
+        table = self._table("position") + self._table("token_type")[0]
+        words, positions = self._words(ids), self._positions(ids, table)
+        return self._add_and_normalise(words, positions, "embeddings.LayerNorm")
+
+    def pair_embeddings(self) -> str:
+        ids = self._input("input_ids")
+        types = self._op("Gather", self._table("token_type"), self._input("token_type_ids"))
+        places = self._op("Add", self._positions(ids, self._table("position")), types)
+        return self._add_and_normalise(self._words(ids), places, "embeddings.LayerNorm")
 
     def encoder_layer(self, hidden: str, layer: str) -> str:
         query, key, value = (
@@ -70,17 +74,27 @@ class _Graph:
         narrow = self._dense(wide, f"{layer}.output.dense")
         return self._add_and_normalise(narrow, hidden, f"{layer}.output.LayerNorm")
 
-    def finish(self, hidden: str) -> onnx.ModelProto:
-        self._nodes.append(helper.make_node("Identity", [hidden], ["last_hidden_state"]))
-        graph = helper.make_graph(
-            self._nodes,
-            "bert",
-            [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "tokens"])],
-            [helper.make_tensor_value_info("last_hidden_state", TensorProto.FLOAT, None)],
-            self._constants,
-        )
+    def classifier(self, hidden: str) -> str:
+        first_token = self._op("Gather", hidden, np.array([0]), axis=1)
+        pooled = self._op("Tanh", self._dense(first_token, "pooler.dense"))
+        return self._dense(pooled, "classifier")
+
+    def serialise(self, result: str, name: str) -> bytes:
+        self._nodes.append(helper.make_node("Identity", [result], [name]))
+        output = helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
+        graph = helper.make_graph(self._nodes, "bert", self._inputs, [output], self._constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        return bytes(model.SerializeToString())
+
+    def _words(self, ids: str) -> str:
+        table, scales = _quantise(self._table("word"), 1, _EMBEDDING_RANGE)
+        rows = self._op("Cast", self._op("Gather", table, ids), to=TensorProto.FLOAT)
+        return self._op("Mul", rows, self._op("Gather", scales, ids))
+
+    def _positions(self, ids: str, table: NDArray[np.float32]) -> str:
+        length = self._op("Shape", ids, start=1)
+        return self._op("Slice", table[None], np.array([0]), length, np.array([1]))
 
     def _dense(self, values: str, name: str) -> str:
         matrix, scales = _quantise(self._weight(f"{name}.weight").T, 0, _WEIGHT_RANGE)
@@ -96,8 +110,15 @@ class _Graph:
             "SkipLayerNormalization", values, skip, gain, bias, domain=_FUSED, epsilon=self._epsilon
         )
 
+    def _table(self, kind: str) -> NDArray[np.float32]:
+        return self._weight(f"embeddings.{kind}_embeddings.weight")
+
     def _weight(self, name: str) -> NDArray[np.float32]:
         return self._weights[name].astype(np.float32, copy=False)
+
+    def _input(self, name: str) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"]))
+        return name
 
     def _op(self, operator: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
         names = [item if isinstance(item, str) else self._constant(item) for item in inputs]

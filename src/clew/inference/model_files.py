@@ -1,4 +1,4 @@
-"""Finds an embedding model's files, in a folder or on the hub, and makes them runnable."""
+"""Finds a model's files, in a folder or on the hub, and makes them runnable."""
 
 import hashlib
 import json
@@ -34,7 +34,7 @@ class ModelFiles:
 
 def locate(name: str) -> ModelFiles:
     """Return the files of a model folder or hub model. One seen before needs no network."""
-    folder = Path(name) if Path(name).is_absolute() else _from_hub(name)
+    folder = Path(name) if Path(name).is_absolute() else _from_hub(name, (*_GRAPHS, _CHECKPOINT))
     if not (folder / "tokenizer.json").is_file():
         raise ModelError(f"{folder} has no tokenizer.json; name a sentence-transformers model")
     config, pooling, usage = (_settings(folder / file) for file in _SETTINGS)
@@ -54,12 +54,24 @@ def locate(name: str) -> ModelFiles:
     )
 
 
-def _from_hub(name: str) -> Path:
+def locate_cross_encoder(name: str) -> tuple[Path, Path]:
+    """Return the graph and the tokenizer of a cross-encoder on the hub.
+
+    The graph is always made from the checkpoint, so that scores do not depend on which exports
+    a hub or its mirror offers.
+    """
+    folder = _from_hub(name, (_CHECKPOINT,))
+    graph = _converted(folder / _CHECKPOINT, _settings(folder / "config.json"), cross_encoder=True)
+    return graph, folder / "tokenizer.json"
+
+
+def _from_hub(name: str, usable: tuple[str, ...]) -> Path:
+    """Return a hub model's folder, with the first of the `usable` weight files that it offers."""
     # Remembering the folder spares every later start the hub client's import and its request.
     pointer = _cache_file(name, ".location")
     if pointer.is_file():
         folder = Path(pointer.read_text("utf-8"))
-        if any((folder / file).is_file() for file in (*_GRAPHS, _CHECKPOINT)):
+        if any((folder / file).is_file() for file in usable):
             return folder
 
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
@@ -72,7 +84,7 @@ def _from_hub(name: str) -> Path:
         if not isinstance(cached, str):
             raise
         return Path(cached).parent
-    weights = next((file for file in (*_GRAPHS, _CHECKPOINT) if file in offered), None)
+    weights = next((file for file in usable if file in offered), None)
     if weights is None:
         raise ModelError(f"{name} has neither ONNX nor safetensors weights; name another model")
     _log.info("Downloading %s (once).", name)
@@ -81,18 +93,19 @@ def _from_hub(name: str) -> Path:
     return folder
 
 
-def _converted(checkpoint: Path, config: dict[str, Any]) -> Path:
+def _converted(checkpoint: Path, config: dict[str, Any], *, cross_encoder: bool = False) -> Path:
     if not checkpoint.is_file() or config.get("model_type") != "bert":
         raise ModelError(
             f"{checkpoint.parent} holds neither an ONNX graph nor a BERT checkpoint; "
             "export the model to onnx/model.onnx"
         )
     stat = checkpoint.stat()
-    graph = _cache_file(f"{checkpoint} {stat.st_size} {stat.st_mtime_ns}", ".onnx")
+    suffix = ".cross.onnx" if cross_encoder else ".onnx"
+    graph = _cache_file(f"{checkpoint} {stat.st_size} {stat.st_mtime_ns}", suffix)
     if not graph.is_file():
         from clew.inference.bert import convert
 
-        _write_atomically(graph, convert(checkpoint, config))
+        _write_atomically(graph, convert(checkpoint, config, cross_encoder=cross_encoder))
     return graph
 
 

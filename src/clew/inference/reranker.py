@@ -1,0 +1,71 @@
+"""How well a text answers a query, by a cross-encoder that reads the two together."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import numpy as np
+
+from clew.errors import ModelError
+from clew.inference.embedder import Vector
+from clew.inference.model_files import locate_cross_encoder
+
+RERANKER_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
+# For a pair. The longer text loses its end, so a query is cut only beyond half of this.
+_MOST_TOKENS = 256
+
+
+class Reranker:
+    """One model, safe to share between threads. It knows only English.
+
+    As in `Embedder`, pairs run one at a time, so that no score depends on its neighbours.
+    """
+
+    def __init__(self, name: str) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        graph, vocabulary = locate_cross_encoder(name)
+        tokenizer = Tokenizer.from_file(str(vocabulary))
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(_MOST_TOKENS)
+        self._tokenizer = tokenizer.compile()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(
+            graph, options, providers=["CPUExecutionProvider"]
+        )
+
+    def scores(self, query: str, texts: Sequence[str]) -> Vector:
+        """Return a logit for each text: from about -11 if unrelated to 10 if it is the answer."""
+        return self.pair_scores([(query, text) for text in texts])
+
+    def pair_scores(self, pairs: Sequence[tuple[str, str]]) -> Vector:
+        """Score texts that each have a query of their own, on all cores."""
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return np.array(list(pool.map(self._score, pairs)), np.float32)
+
+    def _score(self, pair: tuple[str, str]) -> float:
+        encoded = self._tokenizer.encode(pair)
+        inputs = {
+            "input_ids": np.array([encoded.ids], np.int64),
+            "token_type_ids": np.array([encoded.type_ids], np.int64),
+        }
+        return float(self._session.run(None, inputs)[0].item())
+
+
+@cache
+def load_reranker() -> Reranker:
+    """Load the model, once in a process."""
+    try:
+        return Reranker(RERANKER_MODEL)
+    except Exception as error:  # the hub client, tokenizers and onnxruntime share no base class
+        reason = str(error).strip().partition("\n")[0]
+        raise ModelError(
+            f"Cannot load the re-ranking model {RERANKER_MODEL} ({reason}). "
+            "Check the network: the model is downloaded once, and then works offline."
+        ) from error
