@@ -25,8 +25,8 @@ def of_ranking(question: Question, documents: list[str]) -> dict[str, float]:
 def of_answer(question: Question, answer: Answer) -> dict[str, float]:
     """Score the status and the quotes."""
     scores: dict[str, float] = {f"answered if {question.expect}": answer.status == "answered"}
-    if answer.citations:
-        scores["verbatim"] = all(map(is_verbatim, answer.citations))
+    if quoted := [citation for citation in answer.citations if citation.origin == "document"]:
+        scores["verbatim"] = all(map(is_verbatim, quoted))
     expected = [gold.casefold() for gold in question.answers]
     if question.expect == "answered" and expected and not {"yes", "no"}.intersection(expected):
         quotes = [citation.quote for citation in answer.citations]

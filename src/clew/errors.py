@@ -48,5 +48,9 @@ class QueryError(ClewError):
     """A Cypher query was refused or is wrong, or it ran out of time or memory."""
 
 
+class ServiceError(ClewError):
+    """An LLM or X search cannot be reached, refuses a request, or sends an unusable reply."""
+
+
 class ModelError(ClewError):
     """An embedding model cannot be loaded, or is not the one that the project uses."""

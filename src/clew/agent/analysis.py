@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from clew.agent.routing.routes import Route, plain_route, route
+from clew.agent.routing.choice import Route
+from clew.agent.routing.routes import plain_route, route
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.query import Query, check_query
 from clew.retrieval.spelling import respell
@@ -84,7 +85,7 @@ def analyse(corpus: Corpus, question: str, *, may_split: bool = True) -> Analysi
     text, corrections = respell(corpus, " ".join(check_query(question).split()))
     questions = _questions(text) if may_split else []
     whole = None if questions else route(corpus, text)
-    if whole and whole.intent in ("neighbours", "overview") and _subject(text):
+    if whole and whole.intent in ("neighbours", "overview", "statistics") and _subject(text):
         whole = None  # "What is Kafka Connect?"
     kind: Kind
     if may_split and not whole and (sides := _sides(corpus, text)):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from clew.agent.analysis import Part
 from clew.agent.ledger import Call, Ledger
 from clew.agent.loop import Stop
-from clew.agent.routing.routes import Route
+from clew.agent.routing.choice import Route
 from clew.agent.verdict import Verdict
 from clew.records import Depth
 from clew.tools.search import MOST_SEEDS

@@ -3,7 +3,7 @@
 from typing import Any
 
 from clew.agent.messages import Messages
-from clew.agent.routing.routes import Route
+from clew.agent.routing.choice import Route
 from clew.agent.verdict import Verdict
 from clew.errors import EntityError
 from clew.store.graph_rows import Excerpt

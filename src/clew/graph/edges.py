@@ -71,6 +71,17 @@ class Graph:
         """Return the edges, of these types or of any, that touch the entities."""
         return self._joined(self._true(self._evidence(entities, types)))
 
+    def between(self, entities: Collection[Entity], others: Collection[Entity]) -> list[Edge]:
+        """Return the edges that join one of the entities to one of the others."""
+        ids, far = {entity.id for entity in entities}, {entity.id for entity in others}
+        implied = [
+            each
+            for each in self._implied(entities)
+            if (each.subject in ids and each.object in far)
+            or (each.object in ids and each.subject in far)
+        ]
+        return self._joined(self._true(with_ends(self.store.evidence_between(ids, far)) + implied))
+
     def history(self, entities: Collection[Entity]) -> list[Edge]:
         """Return the edges that touch the entities, whenever they were true."""
         return self._joined(self._evidence(entities, ()))
@@ -94,10 +105,14 @@ class Graph:
     def _evidence(self, entities: Collection[Entity], types: Collection[str]) -> list[Evidence]:
         ids = {entity.id for entity in entities}
         evidence = with_ends(self.store.evidence(ids, types))
-        if (not types or RELATES_TO in types) and self.store.has_own_text():
-            implied = text_evidence(self.store, self.passages_naming(entities))
-            evidence += (each for each in implied if each.subject in ids or each.object in ids)
-        return evidence
+        return evidence + self._implied(entities) if not types or RELATES_TO in types else evidence
+
+    def _implied(self, entities: Collection[Entity]) -> list[Evidence]:
+        if not self.store.has_own_text():
+            return []
+        ids = {entity.id for entity in entities}
+        implied = text_evidence(self.store, self.passages_naming(entities))
+        return [each for each in implied if each.subject in ids or each.object in ids]
 
     def _true(self, evidence: list[Evidence]) -> Iterable[Evidence]:
         day = self.as_of or today()

@@ -35,20 +35,24 @@ def shortest_paths(
     graph: Graph, source: Entity, target: Entity, most_hops: int = MOST_HOPS
 ) -> list[list[Edge]]:
     """Return the shortest paths, best supported first. Edges are followed either way."""
+    if source == target:
+        most_hops = 1
     here, there = (_Side([end], {end.id: []}) for end in (source, target))
-    edges = graph.edges([source])
-    direct = [edge for edge in edges if edge.other(source).id == target.id]
-    if direct or source == target:
-        return [[edge] for edge in sorted(direct, key=strength)]
-    here.widen(edges)
-    for _ in range(most_hops - 1):
-        side = min(here, there, key=lambda side: len(side.frontier))
-        if not side.frontier:
-            break
-        side.widen(graph.edges(side.frontier))
-        if met := sorted(here.ways.keys() & there.ways.keys()):
-            return sorted((here.ways[uid] + there.ways[uid][::-1] for uid in met), key=_merit)
+    for hops in range(1, most_hops + 1):
+        narrow, wide = sorted((here, there), key=lambda side: len(side.frontier))
+        # Asking only for the edges that close the gap saves reading a whole ring of the graph.
+        if bridges := graph.between(narrow.frontier, wide.frontier):
+            return sorted((_across(here, bridge, there) for bridge in bridges), key=_merit)
+        if hops < most_hops:
+            narrow.widen(graph.edges(narrow.frontier))
     return []
+
+
+def _across(here: _Side, bridge: Edge, there: _Side) -> list[Edge]:
+    near, far = bridge.subject.id, bridge.object.id
+    if near not in here.ways or far not in there.ways:
+        near, far = far, near
+    return [*here.ways[near], bridge, *reversed(there.ways[far])]
 
 
 def _merit(path: list[Edge]) -> tuple[object, ...]:

@@ -70,7 +70,8 @@ def _identity(uid: str, group: Group, ties: _Ties) -> Identity:
     is_imported = teller.member.chunk is None
     archived = group.is_archived
     if archived is None:
-        archived = group.is_obsolete or any(v.claim.status == "archived" for v in voices)
+        statuses = {voice.claim.status for voice in voices}
+        archived = "archived" in statuses or ("obsolete" in statuses and group.is_obsolete)
     entity = Entity(
         id=uid,
         name=lead.name,

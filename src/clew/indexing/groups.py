@@ -71,8 +71,8 @@ class Group:
     @property
     def is_obsolete(self) -> bool:
         """Whether all that define it have withdrawn it."""
-        statuses = {v.claim.status for v in self.voices if v.claim.standing == Standing.DEFINES}
-        return statuses == {"obsolete"}
+        claims = [v.claim for v in self.voices if v.claim.standing == Standing.DEFINES]
+        return bool(claims) and all(claim.status == "obsolete" for claim in claims)
 
     def kinds(self) -> set[str]:
         """Return the types that its claims give it."""

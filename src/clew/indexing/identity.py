@@ -79,8 +79,8 @@ class _Directory:
 
     def pointing_at(self, group: Group) -> Group | None:
         """Return the one definition that cross-references the group. Its name breaks a tie."""
-        pointers = sorted(group.ids())
-        if not group.is_defined:
+        pointers = [i for voice in group.voices for i in voice.claim.ids if i in self._by_xref]
+        if group.voices[0].claim.xrefs and not group.is_defined:
             pointers += group.voices[0].claim.xrefs
         for pointer in pointers:
             found = [g for g in self._by_xref.get(pointer, ()) if g.voices and g is not group]
@@ -124,8 +124,9 @@ def _place(tier: list[Group], known: _Directory) -> None:
             group.is_ambiguous = bool(candidates)
     for target, seekers in named.items():
         _join(target, _agreeing(seekers, target.voices[0].claim.name), known)
+    namesakes = [g for each in _bucketed(tier, _key) for g in each if not g.is_obsolete]
     for likeness in (_exact_name, _any_spelling):
-        for peers in _bucketed([g for g in tier if g.voices and not g.is_obsolete], likeness):
+        for peers in _bucketed(namesakes, likeness):
             first, *rest = _agreeing(peers, None) or peers[:1]
             for peer in rest:
                 first.absorb(peer)
@@ -170,8 +171,13 @@ def _agreeing(groups: list[Group], name: str | None) -> list[Group]:
 def _bucketed(groups: list[Group], key: Callable[[Voice], Hashable]) -> Iterable[list[Group]]:
     buckets = defaultdict(list)
     for group in groups:
-        buckets[key(group.voices[0])].append(group)
+        if group.voices:
+            buckets[key(group.voices[0])].append(group)
     return (bucket for bucket in buckets.values() if len(bucket) > 1)
+
+
+def _key(voice: Voice) -> Hashable:
+    return voice.key
 
 
 def _exact_name(voice: Voice) -> Hashable:

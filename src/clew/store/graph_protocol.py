@@ -38,6 +38,9 @@ class GraphReader(Protocol):
     def evidence(self, ids: Collection[str] | None, types: Collection[str] = ()) -> list[Evidence]:
         """Return the imported edges with one of the entities at either end, of any time."""
 
+    def evidence_between(self, ids: Collection[str], others: Collection[str]) -> list[Evidence]:
+        """Return those of `evidence(ids)` whose other end is among the others."""
+
     def entity_types(self) -> dict[str, int]:
         """Count the entities of each type that are not archived."""
 

@@ -140,6 +140,7 @@ class Excerpt(Struct, frozen=True, omit_defaults=True):
     line: int | None = None
     chunk: str | None = None
     pmids: tuple[str, ...] = ()
+    url: str | None = None
 
 
 class Community(Struct, frozen=True):

@@ -67,7 +67,7 @@ def name_key(surface: str) -> str:
     if len(parts) > 1 and parts[0] == "the":
         del parts[0]
     key = " ".join(parts)
-    if len(key) > 1 and surface.isupper() and commonness(key) >= EVERYDAY:
+    if len(key) > 1 and surface.isupper() and not key[-1].isdigit() and commonness(key) >= EVERYDAY:
         return key.upper()
     return key
 

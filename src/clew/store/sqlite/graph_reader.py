@@ -32,7 +32,10 @@ MEMBER = """body, coalesce((SELECT path FROM files WHERE id = c.file), c.home, '
             c.chunk, c.sentence, c.id"""
 _EVIDENCE = """SELECT s.uid, a.type, o.uid, support, f.path, a.line, i.recorded_at FROM {}
                CROSS JOIN imports i ON i.file = sc.file CROSS JOIN files f ON f.id = sc.file
-               WHERE (?2 = '[]' OR a.type IN (SELECT value FROM json_each(?2))) AND {}"""
+               WHERE {}"""
+_ALSO = "(SELECT value FROM json_each(?2))"
+_OTHER_CLAIMS = f"""(SELECT c.id FROM entities e CROSS JOIN claims c ON c.entity = e.id
+                     WHERE uid IN {_ALSO})"""
 _FROM_SUBJECT = """entities s CROSS JOIN claims sc ON sc.entity = s.id
     CROSS JOIN assertions a ON a.subject = sc.id
     CROSS JOIN claims oc ON oc.id = a.object CROSS JOIN entities o ON o.id = oc.entity"""
@@ -104,15 +107,15 @@ class SqliteReader(TextReader):
 
     def evidence(self, ids: Collection[str] | None, types: Collection[str] = ()) -> list[Evidence]:
         wanted, values = _among("s.uid", ids)
-        sql = _EVIDENCE.format(_FROM_SUBJECT, wanted)
-        if ids is not None:
-            incoming = f"o.uid IN {EACH} AND s.uid NOT IN {EACH}"
-            sql += " UNION ALL " + _EVIDENCE.format(_FROM_OBJECT, incoming)
-        rows = self._db.rows(f"{sql} ORDER BY 5, 6, 1, 2, 3, 4", values, as_json(list(types)))
-        return [
-            Evidence(subject, type, object, _decode_support(support), path, line, recorded_at)
-            for subject, type, object, support, path, line, recorded_at in rows
-        ]
+        typed = f"a.type IN {_ALSO}" if types else "?2 = '[]'"
+        incoming = "false" if ids is None else f"o.uid IN {EACH} AND s.uid NOT IN {EACH}"
+        return self._evidence(f"{wanted} AND {typed}", f"{incoming} AND {typed}", values, types)
+
+    def evidence_between(self, ids: Collection[str], others: Collection[str]) -> list[Evidence]:
+        # The unary plus stops SQLite from probing the index once for each of the others.
+        outgoing = f"s.uid IN {EACH} AND +a.object IN {_OTHER_CLAIMS}"
+        incoming = f"o.uid IN {EACH} AND +a.subject IN {_OTHER_CLAIMS} AND s.uid NOT IN {EACH}"
+        return self._evidence(outgoing, incoming, as_json(list(ids)), others)
 
     def entity_types(self) -> dict[str, int]:
         return dict(
@@ -210,6 +213,17 @@ class SqliteReader(TextReader):
                 seconds=seconds,
                 most_rows=most_rows,
             )
+
+    def _evidence(
+        self, outgoing: str, incoming: str, ids: str, also: Collection[str]
+    ) -> list[Evidence]:
+        sql = f"""{_EVIDENCE.format(_FROM_SUBJECT, outgoing)} UNION ALL
+                  {_EVIDENCE.format(_FROM_OBJECT, incoming)} ORDER BY 5, 6, 1, 2, 3, 4"""
+        rows = self._db.rows(sql, ids, as_json(list(also)))
+        return [
+            Evidence(subject, type, object, _decode_support(support), path, line, recorded_at)
+            for subject, type, object, support, path, line, recorded_at in rows
+        ]
 
     def _load_entities(self, numbers: list[int]) -> list[Entity]:
         sql = f"""SELECT {_ENTITY} FROM (SELECT value FROM json_each(?))

@@ -103,7 +103,7 @@ class SqliteStore(TextWriter):
         db.run_each(
             "INSERT INTO names VALUES (?, ?, ?, ?)",
             (
-                (key, number, rank, key in identity.sought)
+                (key, number, int(rank), int(key in identity.sought))
                 for number, identity in numbered
                 for key, rank in identity.names.items()
             ),

@@ -1,0 +1,85 @@
+"""Routes the questions that are about no one entity: counts, lists and overviews."""
+
+import re
+from collections.abc import Iterator
+
+from clew.agent.routing.catalogue import INTENTS, LONGEST_LIST
+from clew.agent.routing.choice import (
+    CLEAR,
+    DOUBT,
+    LIKELY,
+    MASKS,
+    NEGATION,
+    WHOLE_GRAPH,
+    Route,
+    best_intent,
+    mask,
+)
+from clew.agent.routing.intents import MASK, OTHER, vocabulary
+from clew.agent.routing.spots import FILLER, Spot, find_types, unasked
+from clew.retrieval.corpus import Corpus
+from clew.text.lexicon import commonness, segment
+from clew.text.words import Word, stem
+
+_COMMUNITIES = 4
+_MOST_STRAY = 2  # words
+_LONGEST_TOPIC = 4  # words or names
+_SAME_TOPIC = re.compile(rf"{MASK}(?:(?: of | and |[ の-])?{MASK})+")
+_CLAUSE_END = re.compile(r"[:;,.?!] ")
+_RESTRICTS = re.compile(r"(?:in|on|among|of|with|only|just|that|which|but|if)\b", re.I)
+_ATTACHES = re.compile(rf"\b(?:{MASK}|in|on|for|with|by|about|from|to|are|is) (?:the |an? )?\Z")
+_THE_STORE = re.compile(r"\b(?:database|graph|project|corpus|collection|knowledge base)\b")
+
+
+def counting(corpus: Corpus, text: str) -> Iterator[Route]:
+    """Route a question about all that is of one type, or about the graph's size."""
+    # A clause that only gives the reason ("For my report, how many…") is left aside.
+    clauses = _CLAUSE_END.split(text)
+    typed = [clause for clause in clauses if find_types(corpus, clause)]
+    if len(typed) == 1 and not any(map(_RESTRICTS.match, set(clauses) - set(typed))):
+        text = typed[0]
+    types = find_types(corpus, text)
+    masked = mask(text, sorted((word for word, _ in types), key=lambda word: word.start))
+    stray = unasked(masked, *WHOLE_GRAPH)
+    if (
+        NEGATION.search(masked)
+        or len(stray) > _MOST_STRAY
+        or any(_restricts(masked, w) for w in stray)
+    ):
+        return
+    if len({type for _, type in types}) == 1 and (
+        best := best_intent(corpus, masked, ("count", "list"), LIKELY)
+    ):
+        (intent, score), type = best, types[0][1]
+        arguments = {"type": type, "limit": LONGEST_LIST if intent == "list" else 1}
+        yield Route(intent, "list_nodes", arguments, (type,), score + DOUBT)
+    if len(types) != 1 and (best := best_intent(corpus, text, ("statistics",), CLEAR)):
+        yield Route("statistics", "get_graph_statistics", {}, (), best[1] - DOUBT)
+
+
+def _restricts(masked: str, word: Word) -> bool:
+    """Tell whether a stray word may narrow a count. With "the graph", a distant one does not."""
+    is_attached = _ATTACHES.search(masked, 0, word.start) or masked[word.end :].startswith(
+        f" {MASK}"
+    )
+    return bool(is_attached) or not _THE_STORE.search(masked) or not word.text.isascii()
+
+
+def overview(corpus: Corpus, text: str, spots: list[Spot]) -> Route | None:
+    """Route a question about the themes of a topic, or of everything."""
+    rest = unasked(text, "overview", *WHOLE_GRAPH)
+    free = [word for word in rest if not any(s.overlaps(word.start, word.end) for s in spots)]
+    topic: list[Spot | Word] = [*spots, *free]
+    topic.sort(key=lambda each: each.start)
+    masked = _SAME_TOPIC.sub(MASK, mask(text, topic))
+    # Any question fits "X", so an overview needs one topic, and a word that only overviews use.
+    cues = vocabulary("overview") - vocabulary(OTHER, *INTENTS)
+    said = (stem(word.folded) for word in segment(masked) if commonness(word.folded) < FILLER)
+    if len(topic) > _LONGEST_TOPIC or len(MASKS.findall(masked)) > 1 or cues.isdisjoint(said):
+        return None
+    best = best_intent(corpus, masked, ("overview", "list", "statistics", "relate"), CLEAR)
+    if not best or best[0] != "overview":
+        return None
+    query = " ".join(each.text for each in topic)
+    arguments = {"query": query, "limit": _COMMUNITIES}
+    return Route("overview", "get_community_summary", arguments, (query,), best[1] - DOUBT)
