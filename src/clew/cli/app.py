@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from clew.cli import entity, graph, render
+from clew.cli import entity, graph, render, x_search
 from clew.cli.batch import run_batch
 from clew.cli.options import (
     FREE_TEXT,
@@ -38,6 +38,7 @@ app = typer.Typer(
 )
 projects = typer.Typer(help="List and delete projects.", no_args_is_help=True)
 app.add_typer(graph.commands)
+app.add_typer(x_search.commands)
 app.add_typer(entity.commands, name="entity")
 app.add_typer(projects, name="project")
 

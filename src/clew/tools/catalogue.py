@@ -14,6 +14,7 @@ from clew.tools import (
     proteins,
     relations,
     search,
+    x_search,
 )
 from clew.tools.registry import Arguments, Tool
 
@@ -37,4 +38,5 @@ TOOLS: tuple[Tool[Any], ...] = (
     *diseases.TOOLS,
     *proteins.TOOLS,
     *cypher.TOOLS,
+    *x_search.TOOLS,
 )
