@@ -6,9 +6,11 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 from clew import Clew
-from clew.errors import ServiceError, UsageError
+from clew.cli.app import app
+from clew.errors import ServiceError, SourceError, UsageError
 from clew.inference import xai
 from clew.text.x_cues import handles_in, is_about_x, recent_days
 from clew.tools.registry import Registry
@@ -47,6 +49,13 @@ def pauses(monkeypatch):
     taken = []
     monkeypatch.setattr(xai.time, "sleep", taken.append)
     return taken
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Runs `clew x-search` in this process, which is faster, and lets its errors through."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: CliRunner().invoke(app, ["x-search", *words], catch_exceptions=False)
 
 
 def search(**arguments):
@@ -321,16 +330,16 @@ def test_the_command_writes_a_new_file_each_time(server, clew, tmp_path):
     ("query", "slug"),
     [("Ｋｉｌｎの評判は？", "kilnの評判は"), ("../../" + "窯" * 99, "窯" * 50), ("/..", "query")],
 )
-def test_any_query_names_a_file_in_the_folder(clew, tmp_path, query, slug):
-    path = Path(clew("x-search", query, "-o", ".").stdout.strip())
+def test_any_query_names_a_file_in_the_folder(command, tmp_path, query, slug):
+    path = Path(command(query, "-o", ".").stdout.strip())
     assert path == tmp_path / f"x_search_{slug}_{date.today()}.md"
     assert path.is_file()
 
 
-def test_an_uncited_reply_is_written_with_a_warning(server, clew, tmp_path):
+def test_an_uncited_reply_is_written_with_a_warning(server, command, tmp_path):
     server.script(reply("Kiln is a cache."))
     (tmp_path / "out.md").write_text("Earlier.")
-    done = clew("x-search", "Kiln", "-o", "out.md")
+    done = command("Kiln", "-o", "out.md")
     written = (tmp_path / "out.md").read_text("utf-8")
     assert done.stdout == f"{tmp_path / 'out.md'}\n"
     assert "cites no source" in done.stderr
@@ -340,12 +349,17 @@ def test_an_uncited_reply_is_written_with_a_warning(server, clew, tmp_path):
 
 def test_the_command_fails_before_it_pays(server, clew, tmp_path):
     assert "no folder" in clew("x-search", "Kiln", "-o", "gone/out.md", expect=1).stderr
-    assert "no folder" in clew("x-search", "Kiln", "-o", "gone/", expect=1).stderr
     assert "XAI_API_KEY" in clew("x-search", "Kiln", expect=1, XAI_API_KEY="").stderr
     clew("x-search", "Kiln", "--handles", "a", "--exclude-handles", "b", expect=2)
     assert list(tmp_path.iterdir()) == []
+    assert server.requests == []
+
+
+@pytest.mark.parametrize("options", [[], ["-o", "gone/"], ["-o", "docs/out.md"]])
+def test_what_is_no_folder_is_not_written_to(server, command, tmp_path, options):
     (tmp_path / "docs").write_text("A file is in the way.")
-    assert "no folder" in clew("x-search", "Kiln", expect=1).stderr
+    with pytest.raises(SourceError, match="no folder"):
+        command("Kiln", *options)
     assert server.requests == []
 
 
@@ -357,6 +371,9 @@ def test_the_command_fails_before_it_pays(server, clew, tmp_path):
         "what do people on x think of Kiln",
         "Any posts on X about the outage?",
         "Search X for Kiln",
+        "What's the latest on X about Kiln?",
+        "How do developers on X feel about Kiln?",
+        "What did @guido say about decorators?",
         "Who is discussing Kiln on Twitter?",
         "Find tweets about Kiln",
         "What did Mika tweet yesterday?",
@@ -392,6 +409,12 @@ def test_questions_about_x(question):
         "We said that it depends on X, but does it?",
         "People regress Y on X, but why?",
         "Solve for X",
+        "What does the @dataclass decorator say about slots?",
+        "Does @csrf_exempt apply to POST?",
+        "How many X threads does the server start?",
+        "How do I post on X?",
+        "Who worked on Twitter in 2008?",
+        "iPhone Xの評判は？",
         "Who founded Twitter?",
         "When was Twitter renamed X?",
         "Who sent the first tweet on Twitter?",

@@ -18,7 +18,10 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 # Not an address, a package's scope (@types/node), a dotted decorator or a call.
 _HANDLE = re.compile(r"(?<![\w.+@`/-])@(\w{1,15})(?![\w@/(`]|[.-]\w)", re.ASCII)
-_CODE = _any_of(r"\b(?:decorat|annotat|docstring|javadoc|jsdoc|css)", "デコレータ|アノテーション")
+_DECORATOR = _any_of(
+    r"@\w+ ?(?:decorator|annotation|デコレータ|アノテーション)",
+    r"(?:decorator|annotation|デコレーター?|アノテーション) ?@\w+",
+)
 _ELSEWHERE = _any_of(
     r"\b(?:on|in) (?:the )?(?:slack|discord|github|gitlab|teams|instagram|mastodon|bluesky|reddit"
     r"|#\w|(?:meeting|stand-?up|review|pr|pull request|issue|ticket|chat|channel)s?\b)",
@@ -31,16 +34,21 @@ _X = (
     r"x(?:\.com)?(?=\s*(?:$|[?!,;:)]|\.(?!\w))|\s+(?:about|regarding|concerning|by|from|for|in|over"
     r"|since|during|this|last|past|today|yesterday|tonight|recently|lately|right|now|these|that|who"
     r"|are|is|was|were|have|has|do|does|say\w*|said|think\w*|talk\w*|discuss\w*|react\w*"
-    r"|mention\w*)\b)"
+    r"|mention\w*|feel\w*|around|after|of|and)\b)"
 )
-_JAPANESE_X = r"(?<![\w.-])(?<!os )(?<![ァ-ヶー・])(?<!変数)(?<!関数)(?<!変数 )(?-i:X) ?"
+_JAPANESE_X = r"(?<![\w.-])(?-i:X) ?"
+_ANOTHER_X = _any_of(
+    r"\b(?:os|malcolm|model|iphone|series|project|generation|gen|space|planet) x\b",
+    r"(?:[ァ-ヶー・]|変数 ?|関数 ?|物質|化合物)x\b",
+)
 _TALK = _any_of(
     r"\b(?:say(?:s|ing)?|said|post(?:s|ed|ing)?|talk(?:s|ed|ing)?|discuss\w*|react(?:ed|ing|ions?)"
-    r"|trending|viral|buzz|sentiment|chatter|people|announc\w+|complain\w*|happening)\b",
+    r"|trending|viral|buzz|sentiment|chatter|people|announc\w+|complain\w*|happening"
+    r"|think\w*|feel\w*|opinions?|popular)\b",
     "投稿|ポスト|つぶや|呟|発言|言って|言われ|話題|評判|反応|口コミ|トレンド|バズ|炎上",
 )
 _SPEECH = _any_of(
-    r"\b(?:say(?:s|ing)?|said|post(?:s|ed|ing)?|announc\w+|talking|tweet\w*)\b",
+    r"\b(?:say(?:s|ing)?|said|(?-i:[Pp]ost)(?:s|ed|ing)?|announc\w+|talking|tweet\w*)\b",
     "投稿|ポスト|つぶや|呟|発言|言って|発表",
 )
 _ASKS_FOR_POSTS = _any_of(
@@ -49,7 +57,8 @@ _ASKS_FOR_POSTS = _any_of(
     r"(?:\b(?:latest|recent|last|top|viral|popular|any|find|search|show)|['’]s) (?:re)?tweets?\b",
     r"\bdid (?:\S+ ){1,3}(?:re)?tweet\b",
     rf"\b(?:search|check) (?:on )?(?:twitter\b(?!['’]s)|{_X})",
-    r"\b(?:twitter|(?<!os )(?<!malcolm )(?-i:X)) (?:posts?|threads?|reactions?|sentiment|buzz)\b",
+    r"\b(?:twitter|(?-i:X)) (?:posts?|threads? (?:about|on)|reactions?|sentiment|buzz)\b",
+    r"\b(?:latest|new|news|anything) on x (?:about|regarding)\b",
     r"\bx ?[/(] ?twitter\b|\btwitter ?/ ?x\b|\bx \(?(?:formerly |旧)twitter\b",
     r"\b(?:what(?:['’]s| is| does)) twitter (?:say|think)",
     r"ツイート(?!数|機能|ボタン)",
@@ -59,7 +68,7 @@ _ON_TWITTER = _any_of(r"\b(?:on|across) twitter\b(?!['’]s)", rf"{_TWITTER} ?(?
 _ON_X = _any_of(
     rf"\b(?:on|across) {_X}",
     rf"\b(?:posts?|threads?) from {_X}",
-    r"\b(?:twitter|(?<!os )(?-i:X)) users\b",
+    r"\b(?:twitter|(?-i:X)) users\b",
     rf"(?:{_TWITTER} ?|{_JAPANESE_X})(?:上|で|に投稿|の(?:投稿|ポスト|反応|評判|トレンド|声))",
     r"\bx ?\(旧ツイッター\)",
 )
@@ -71,8 +80,12 @@ _THE_COMPANY = _any_of(
     r"\b(?:founded|founders?|acquired|bought|renamed|rebranded|headquarter\w*|ipo|invented)\b"
     r"(?: \S+){0,3} twitter\b",
     r"\btwitter(?:['’]s)? (?:\S+ )?(?:founded|founders?|acquired|renamed|rebranded|history|api)\b",
+    r"\bwork(?:s|ed)? (?:on|at|for) twitter\b",
     r"\bhistory of twitter\b|\bfirst(?:[ -]ever)? tweet\b|\bcharacter limit\b",
     rf"{_TWITTER}社?[のはをが](?:歴史|創業|設立|買収|本社)|最初のツイート",
+)
+_HOW_TO = _any_of(
+    r"\bhow (?:to|(?:do|can|should) (?:i|we)) (?!find|see|search)", "(?:投稿|ツイート)する方法"
 )
 _OWN_NOTES = _any_of(
     r"\b(?:my|our) (?:\w+ ){0,2}(?:notes?|docs|documents?|files?|vault|journal|bookmarks?|archive"
@@ -127,8 +140,8 @@ _NAMED_PERIODS = (
 
 def is_about_x(question: str) -> bool:
     """Tell whether a question asks what is being posted on X."""
-    text = normalise(question)
-    if _OWN_NOTES.search(text) or _THE_COMPANY.search(text):
+    text = _ANOTHER_X.sub("it", normalise(question))
+    if _OWN_NOTES.search(text) or _THE_COMPANY.search(text) or _HOW_TO.search(text):
         return False
     if _ASKS_FOR_POSTS.search(text) or _ON_TWITTER.search(text):
         return True
@@ -139,9 +152,7 @@ def is_about_x(question: str) -> bool:
 
 def handles_in(question: str) -> list[str]:
     """Return the @handles in a question, in order, once each and without the @."""
-    text = normalise(question)
-    if _CODE.search(text) and not _SPEECH.search(text):
-        return []
+    text = _DECORATOR.sub(" ", normalise(question))
     handles: dict[str, str] = {}
     for handle in _HANDLE.findall(text):
         if not handle.isdecimal():  # "@10" is a time or a price
