@@ -18,7 +18,7 @@ lint: $(READY)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 pin:
-	uv pip compile pyproject.toml --group dev --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --extra llm --group dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements.txt
 
 $(READY): requirements.txt pyproject.toml

@@ -1,4 +1,4 @@
-"""Scores `Clew.ask` at its default settings, beside BM25, on every set in some folders.
+"""Scores `Clew.ask`, at its defaults unless told otherwise, beside BM25, on some folders' sets.
 
 python -m benchmarks.run FOLDER...
 """
@@ -24,6 +24,8 @@ def main() -> None:
     parser = datasets.argument_parser(__doc__)
     parser.add_argument("--held-out", action="store_true", help="skip the questions fitted on")
     parser.add_argument("--no-vectors", action="store_true", help="use with a --home of its own")
+    parser.add_argument("--strategy", default="auto")
+    parser.add_argument("--depth", default="balanced")
     parser.add_argument("--log", type=Path, help="write each question's result as JSON Lines")
     options = parser.parse_args()
     rows: list[Row] = []
@@ -52,7 +54,9 @@ def _ask_all(dataset: datasets.Dataset, options: argparse.Namespace) -> Iterator
         project.index(dataset.source, vectors=not options.no_vectors)
         for question, theirs in zip(questions, by_bm25, strict=True):
             started = time.perf_counter()
-            answer = project.ask(question.text)
+            answer = project.ask(
+                question.text, strategy=options.strategy, depth=options.depth, llm=""
+            )
             seconds = time.perf_counter() - started
             ours = dict.fromkeys(dataset.document(hit.path, hit.record) for hit in answer.evidence)
             scores = measures.of_ranking(question, list(ours)) | measures.of_answer(

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, BinaryIO, Self, get_args
 
@@ -14,6 +15,7 @@ from clew.indexing import corrections
 from clew.indexing.communities import refresh_communities
 from clew.indexing.entities import refresh_entities
 from clew.indexing.progress import Progress, silent
+from clew.inference.llm import load_llm
 from clew.records import (
     Answer,
     Depth,
@@ -73,20 +75,28 @@ class Clew:
         model: str | None = None,
         reembed: bool = False,
         communities: bool = True,
+        llm: str | None = None,
         on_progress: Progress | None = None,
     ) -> IndexReport:
         """Add, update and drop documents to match files and folders; with none, all known ones.
 
         `model` is a hub name, a folder, "english", "multilingual" or "auto". Changing it takes
-        `reembed`. `on_progress` is called with a stage's name, the units done and their total.
+        `reembed`. An `llm` writes the communities' summaries. `on_progress` is called with a
+        stage's name, the units done and their total.
         """
         from clew.indexing import stages  # readers and parsers would slow every search's start
 
         request = stages.Request(_absolute(paths), vectors, model, reembed, communities)
+        writer = load_llm(llm) if llm else None
         creates = bool(paths) and all(path.exists() for path in request.paths)
         if paths and not creates and self.name not in self._home.names():
             stages.check_exist(request.paths)
-        return stages.index(self._open(creates), request, on_progress or silent)
+        report = stages.index(self._open(creates), request, on_progress or silent)
+        if writer:
+            from clew.agent.summaries import write_summaries
+
+            write_summaries(self._open(), writer, on_progress or silent)
+        return report
 
     def import_graph(
         self,
@@ -147,21 +157,36 @@ class Clew:
         depth: Depth = "balanced",
         k: int = 10,
         as_of: str | None = None,
+        llm: str | None = None,
+        external: bool = False,
+        max_tokens: int | None = None,
+        also: Iterable[str] = (),
         on_step: Callable[[Step], None] | None = None,
     ) -> Answer:
-        """Answer with checked quotes, or say what is missing. `k` caps the evidence returned."""
-        from clew.agent.ask import ask
+        """Answer with checked quotes, or say what is missing. `k` caps the evidence returned.
+
+        `llm` is "provider:model", by default `CLEW_LLM`. `also` names more projects to search.
+        """
+        from clew.agent.ask import Agent
+        from clew.agent.brief import Brief
 
         _check_choices(k, depth=(depth, Depth))
-        return ask(
-            self._tools.on(as_of),
-            self._executor,
-            question,
-            strategy=strategy or "auto",
-            depth=depth,
-            hits=k,
-            on_step=on_step,
-        )
+        if max_tokens is not None and max_tokens < 1:
+            raise UsageError(f"max_tokens is {max_tokens}, but it is a size. Use 1 or more.")
+        llm = os.environ.get("CLEW_LLM") if llm is None else llm
+        brief = Brief(depth, k, load_llm(llm) if llm else None, external, max_tokens)
+        names = dict.fromkeys([also] if isinstance(also, str) else also)
+        with ExitStack() as stack:
+            others = (Clew(name, home=self._home.folder) for name in names if name != self.name)
+            projects = [each._tools.on(as_of) for each in (self, *map(stack.enter_context, others))]
+            agent = Agent(projects, self._executor, brief, on_step)
+            return agent.ask(question, strategy or self._open().strategy() or "auto")
+
+    def set_strategy(self, strategy: str) -> None:
+        """Make a strategy the one that `ask` uses unless it is told otherwise."""
+        from clew.agent.strategies.catalogue import strategy_name
+
+        self._open().set_strategy(strategy_name(strategy))
 
     def graph(
         self,
@@ -247,6 +272,7 @@ class Clew:
                 paths=sorted(path for path, included in store.roots().items() if included),
                 imports=sorted({i.origin for i in imports if not i.origin.startswith(UPSERTS)}),
                 model=model.name if model else None,
+                strategy=store.strategy() or "auto",
                 **msgspec.structs.asdict(store.counts()),
             )
 

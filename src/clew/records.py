@@ -139,7 +139,10 @@ class Gap(Record, frozen=True, kw_only=True):
 
 
 class Step(Record, frozen=True, kw_only=True):
-    """One tool call of an answer. `counted`: it used up one of the strategy's searches."""
+    """One tool call of an answer. `counted`: it used up one of the strategy's searches.
+
+    A call to an LLM has its tokens, and what was `dropped` of its reply, each with the reason.
+    """
 
     tool: str
     args: dict[str, Any]
@@ -149,7 +152,11 @@ class Step(Record, frozen=True, kw_only=True):
     new: int
     verdict: str
     ms: int
+    project: str | None = None
     error: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    dropped: list[str] = []
 
 
 class Answer(Record, frozen=True, kw_only=True):
@@ -251,6 +258,7 @@ class Status(Record, frozen=True, kw_only=True):
     mentions: int
     links: int
     communities: int
+    strategy: str
     model: str | None
     vectors: int
     vectors_pending: int

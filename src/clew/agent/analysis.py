@@ -6,6 +6,8 @@ from typing import Literal
 
 from clew.agent.routing.choice import Route
 from clew.agent.routing.routes import plain_route, route
+from clew.agent.routing.spots import find_spots
+from clew.graph.kinds import kind_of
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.query import Query, check_query
 from clew.retrieval.spelling import respell
@@ -17,6 +19,7 @@ from clew.text.words import Word, is_function_word, terms, words
 Kind = Literal["lookup", "fact", "comparison", "multi_part"]
 
 _MOST_PARTS = 4
+_MOST_NAMES = 4
 _LONGEST_SUBJECT = 5  # words
 
 _LOOKUP = re.compile(
@@ -70,14 +73,28 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
+class Named:
+    """Words that name an entity. An ambiguous name has no `id`."""
+
+    text: str
+    kind: str
+    id: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Analysis:
-    """A question, understood. `corrections` maps misspelt words to the project's."""
+    """A question, understood. `corrections` maps misspelt words to the project's.
+
+    `has_vector`: the project has a model for the question's language.
+    """
 
     question: str
     kind: Kind
     language: Language
     parts: list[Part]
     corrections: dict[str, str]
+    named: list[Named]
+    has_vector: bool
 
 
 def analyse(corpus: Corpus, question: str, *, may_split: bool = True) -> Analysis:
@@ -96,7 +113,26 @@ def analyse(corpus: Corpus, question: str, *, may_split: bool = True) -> Analysi
         parts = [Part(text, _subject(text), route=whole)]
         kind = "lookup" if parts[0].subject else "fact"
     parts = [replace(p, route=p.route or plain_route(corpus, p.text, p.subject)) for p in parts]
-    return Analysis(question, kind, language_of(text), parts, corrections)
+    language = language_of(text)
+    has_vector = corpus.embedder_for(language) is not None
+    return Analysis(question, kind, language, parts, corrections, _named(corpus, text), has_vector)
+
+
+def split_like(corpus: Corpus, analysis: Analysis, model: Analysis) -> Analysis:
+    """Give an analysis the parts of another project's, so that their answers can be merged."""
+    if len(analysis.parts) >= len(model.parts):
+        return analysis
+    parts = [replace(p, route=plain_route(corpus, p.text, p.subject)) for p in model.parts]
+    return replace(analysis, kind=model.kind, parts=parts)
+
+
+def _named(corpus: Corpus, text: str) -> list[Named]:
+    spots = [s for s in find_spots(corpus, text) if s.sure and s.entities]
+    return [
+        Named(s.text, kind_of(s.entities[0].type), None if s.entities[1:] else s.entities[0].id)
+        for s in spots[:_MOST_NAMES]
+        if not s.entities[0].archived
+    ]
 
 
 def _subject(text: str) -> str | None:

@@ -1,36 +1,105 @@
 """From a question to an answer."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from typing import Any
 
-from clew.agent.analysis import analyse
-from clew.agent.auto import Auto
+from clew.agent.analysis import Analysis, analyse, split_like
+from clew.agent.brief import Brief
+from clew.agent.draft import Draft
+from clew.agent.external import with_posts, x_call
 from clew.agent.ledger import Ledger
-from clew.agent.loop import Loop, OnStep, Strategy
-from clew.agent.synthesis import write_answer
+from clew.agent.ledger_tools import Consultant, reranking
+from clew.agent.loop import Loop, OnStep
+from clew.agent.merging import merge
+from clew.agent.strategies.catalogue import STRATEGIES, strategy_name
+from clew.agent.synthesis import draft_answer
+from clew.agent.writing import rewrite
 from clew.errors import UsageError
-from clew.records import Answer, Depth
-from clew.tools.registry import Registry
+from clew.records import Answer, Step
+from clew.tools import expansion
+from clew.tools.registry import Registry, Tool
 
-STRATEGIES: dict[str, Callable[[Depth, int], Strategy]] = {"auto": Auto}
+_FALLBACK = "two-phase"
 
 
-def ask(
-    tools: Registry,
-    executor: Executor,
-    question: str,
-    *,
-    strategy: str,
-    depth: Depth,
-    hits: int,
-    on_step: OnStep | None,
-) -> Answer:
-    """Analyse the question, gather evidence under a strategy, then write."""
-    if strategy not in STRATEGIES:
-        raise UsageError(f"No strategy is called {strategy!r}. Use {' or '.join(STRATEGIES)}.")
-    with tools.corpora.current() as corpus:
-        ledger = Ledger(analyse(corpus, question, may_split=depth != "fast"))
-    loop = Loop(tools.without_writes(), executor, on_step)
-    stop_reason = loop.run(STRATEGIES[strategy](depth, hits), ledger)
-    with tools.corpora.current() as corpus:
-        return write_answer(corpus, ledger, strategy=strategy, stop_reason=stop_reason, hits=hits)
+@dataclass(frozen=True, slots=True)
+class Agent:
+    """Answers from one project or several. `projects` has the tools of each."""
+
+    projects: Sequence[Registry]
+    executor: Executor
+    brief: Brief
+    on_step: OnStep | None = None
+
+    def ask(self, question: str, strategy: str) -> Answer:
+        """Analyse the question, gather evidence under a strategy, then write."""
+        strategy = strategy_name(strategy)
+        if strategy == "react" and not self.brief.llm:
+            raise UsageError("The react strategy needs an LLM. Name one with --llm, or use auto.")
+        analyses = self._analyse(question)
+        draft = self._gather(analyses, strategy)
+        if strategy == "react":
+            if draft.citable and (draft := self._write(draft)).statements and draft.steps[-1].found:
+                return self._with_x(draft, analyses[0]).finish(strategy)
+            rejected = self._told(_rejection())
+            fallback, strategy = self._gather(analyses, _FALLBACK), _FALLBACK
+            draft = replace(fallback, steps=[*draft.steps, rejected, *fallback.steps])
+        draft = self._with_x(draft, analyses[0])
+        is_hurried = strategy == _FALLBACK and self.brief.depth == "fast"
+        return (draft if is_hurried else self._write(draft)).finish(strategy)
+
+    def _analyse(self, question: str) -> list[Analysis]:
+        """Analyse it for each project, with the same parts in all."""
+        analyses: list[Analysis] = []
+        for tools in self.projects:
+            with tools.corpora.current() as corpus:
+                analyses.append(analyse(corpus, question, may_split=self.brief.depth != "fast"))
+        finest = max(analyses, key=lambda analysis: len(analysis.parts))
+        for number, tools in enumerate(self.projects):
+            with tools.corpora.current() as corpus:
+                analyses[number] = split_like(corpus, analyses[number], finest)
+        return analyses
+
+    def _gather(self, analyses: list[Analysis], strategy: str) -> Draft:
+        drafts = []
+        for tools, analysis in zip(self.projects, analyses, strict=True):
+            ledger = Ledger(analysis)
+            stop_reason = self._loop(tools, ledger).run(STRATEGIES[strategy](self.brief), ledger)
+            with tools.corpora.current() as corpus:
+                drafts.append(draft_answer(corpus, ledger, self.brief, stop_reason))
+        return merge(drafts, self.brief.hits) if drafts[1:] else drafts[0]
+
+    def _loop(self, tools: Registry, ledger: Ledger) -> Loop:
+        own: list[Tool[Any]] = [*expansion.TOOLS, reranking(ledger)]
+        if self.brief.llm:
+            offered = [t.info() for t in tools if t.effect == "read" and t.name != "ask"]
+            own += Consultant(ledger, self.brief.llm, offered).tools()
+        return Loop(tools.without_writes(*own), self.executor, self.on_step)
+
+    def _with_x(self, draft: Draft, analysis: Analysis) -> Draft:
+        tools = self.projects[0]
+        if tools.corpora.as_of or not (call := x_call(draft, self.brief)):
+            return draft
+        ledger = Ledger(analysis)
+        Loop(tools, self.executor, self.on_step).make([call], ledger)
+        return with_posts(draft, ledger.entries[0])
+
+    def _write(self, draft: Draft) -> Draft:
+        if not self.brief.llm:
+            return draft
+        written, step = rewrite(draft, self.brief.llm)
+        return replace(written, steps=[*draft.steps, self._told(step)])
+
+    def _told(self, step: Step) -> Step:
+        if self.on_step:
+            self.on_step(step)
+        return step
+
+
+def _rejection() -> Step:
+    return Step(
+        tool="react", args={}, why=f"Fall back on {_FALLBACK}.", counted=False, found=0, new=0,
+        verdict="insufficient", ms=0, error="The LLM's answer had no evidence behind it.",
+    )  # fmt: skip

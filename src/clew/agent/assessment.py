@@ -10,6 +10,9 @@ from clew.agent.messages import messages_in
 from clew.agent.verdict import Verdict, judge_definition, judge_nothing, judge_thread
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.ranking import Hop, Scored, Thread, score_of
+from clew.text.language import language_of
+from clew.text.names import find_names
+from clew.text.wording import wording
 from clew.tools.registry import Findings
 
 _ALREADY_WEIGHED = 0.5
@@ -26,7 +29,13 @@ def assess(
         say = messages_in(ledger.analysis.language)
         found = judge_failure(error) if error else judge_findings(part.route, findings, say)
         return replace(found, by_graph=True)
+    if call.purpose == "rerank":
+        return standing and replace(standing, ranked=findings.passages or standing.ranked)
+    if call.purpose == "inform" or (standing and standing.finding == "sufficient"):
+        return standing
     if standing and standing.by_graph:
+        if call.purpose != "answer" and standing.missing:
+            return standing
         return _against_graph(standing, _of_text(corpus, ledger, call, findings, None))
     return _of_text(corpus, ledger, call, findings, standing)
 
@@ -47,8 +56,6 @@ def _of_text(
 ) -> Verdict | None:
     part = ledger.analysis.parts[call.part]
     budget = quotes.BUDGET // len(ledger.analysis.parts)
-    if call.purpose == "inform":
-        return standing
     if not findings.passages:
         return standing or judge_nothing(corpus, part)
     if call.purpose == "define":
@@ -58,11 +65,29 @@ def _of_text(
         return judge_thread(corpus, part, thread, findings.passages, budget)
     if call.purpose == "widen":
         return _widened(standing, judge_thread(corpus, part, thread, findings.passages, budget))
+    if call.purpose == "translate":
+        translation = Part(call.arguments["query"])
+        return _translated(
+            part,
+            translation,
+            standing,
+            judge_thread(corpus, translation, thread, findings.passages, budget),
+        )
     if call.purpose == "follow":
         room = budget - sum(len(quote.text) for quote in standing.quotes)
         rest = judge_thread(corpus, Part(call.arguments["query"]), thread, findings.passages, room)
         return _continued(standing, rest)
     return _offered(corpus, part, standing, findings.passages[0], budget)
+
+
+def _translated(part: Part, translation: Part, standing: Verdict, found: Verdict) -> Verdict:
+    """Take the verdict on an LLM's translation, if it is clear and has kept every Latin name."""
+    names = [n.surface for n in find_names(part.text) if n.certain and n.surface.isascii()]
+    is_faithful = language_of(translation.text) != language_of(part.text) and all(
+        wording(translation.text).has_name(wording(name)) for name in names
+    )
+    is_clear = found.finding == "sufficient" and found.confidence >= _SECOND_OPINION
+    return found if is_faithful and is_clear else standing
 
 
 def _widened(narrow: Verdict, wide: Verdict) -> Verdict:

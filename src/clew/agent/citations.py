@@ -1,51 +1,83 @@
 """Turns quotes into citations, and checks each against the evidence."""
 
 from collections.abc import Iterable
-from functools import cache, partial
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from clew.agent.quotes import Quote
 from clew.records import Citation
 from clew.retrieval.corpus import Corpus
-from clew.retrieval.ranking import Scored
 from clew.store.graph_rows import UPSERTS, Excerpt
-from clew.store.rows import SourceFile
+from clew.store.rows import Passage, SourceFile
+from clew.text.sentences import Span
 
 
-def cite(
-    corpus: Corpus, claimed: Iterable[Quote | Excerpt], evidence: list[Scored]
-) -> dict[Quote | Excerpt, Citation]:
-    """Cite in order. A quote that is not verbatim in the evidence is dropped."""
-    passages = {scored.passage.chunk.id: scored.passage for scored in evidence}
-    has_changed = cache(_has_changed)  # it may have to read a large file whole
-    imports = cache(corpus.store.imports)
-    citations: dict[Quote | Excerpt, Citation] = {}
-    for each in dict.fromkeys(claimed):
-        numbered = partial(Citation, n=len(citations) + 1, quote=each.text, project=corpus.project)
-        chunk = each.passage.chunk.id if isinstance(each, Quote) else each.chunk
-        if (passage := passages.get(chunk or "")) and each.text in passage.chunk.text:
-            start = passage.chunk.text.index(each.text)
-            span = each.span if isinstance(each, Quote) else (start, start + len(each.text))
-            citations[each] = numbered(
-                title=passage.title,
-                path=_file(passage.source.path),
-                record=passage.record,
-                lines=passage.lines(span) if _file(passage.source.path) else None,
-                pmids=[passage.pmid] if passage.pmid else [],
-                stale=has_changed(passage.source),
-            )
-        elif isinstance(each, Excerpt) and not chunk:
-            source = imports().get(each.path or "")
-            citations[each] = numbered(
-                title=Path(each.path or "").name or each.record or "",
-                path=_file(each.path),
-                record=None,
-                lines=(each.line, each.line) if each.line else None,
-                pmids=list(each.pmids),
-                origin="graph",
-                stale=source is not None and has_changed(source.file),
-            )
-    return citations
+@dataclass(frozen=True, slots=True)
+class Citable:
+    """A piece of evidence, cited whole. It starts at `offset` in its passage, if it has one."""
+
+    whole: Citation
+    passage: Passage | None = None
+    offset: int = 0
+
+    def narrowed(self, span: Span) -> Citation:
+        """Cite a span of it."""
+        start, end = span
+        lines = self.whole.lines
+        if lines and self.passage:
+            lines = self.passage.lines((self.offset + start, self.offset + end))
+        return replace(self.whole, quote=self.whole.quote[start:end], lines=lines)
+
+
+class Citer:
+    """Cites from one project's evidence. The citations are not yet numbered."""
+
+    def __init__(self, corpus: Corpus, evidence: Iterable[Passage]) -> None:
+        self._project = corpus.project
+        self._passages = {passage.chunk.id: passage for passage in evidence}
+        self._imports = cache(corpus.store.imports)
+        self._has_changed = cache(_has_changed)  # it may have to read a large file whole
+
+    def cite(self, claimed: Quote | Excerpt) -> Citable | None:
+        """Return None for a quote that is not verbatim in the evidence."""
+        chunk = claimed.passage.chunk.id if isinstance(claimed, Quote) else claimed.chunk
+        if isinstance(claimed, Excerpt) and not chunk:
+            return Citable(self._stated(claimed))
+        passage = self._passages.get(chunk or "")
+        if passage is None or (start := passage.chunk.text.find(claimed.text)) < 0:
+            return None
+        span = claimed.span if isinstance(claimed, Quote) else (start, start + len(claimed.text))
+        path = _file(passage.source.path)
+        citation = Citation(
+            n=0,
+            quote=claimed.text,
+            title=passage.title,
+            project=self._project,
+            path=path,
+            record=passage.record,
+            lines=passage.lines(span) if path else None,
+            pmids=[passage.pmid] if passage.pmid else [],
+            stale=self._has_changed(passage.source),
+        )
+        return Citable(citation, passage, span[0])
+
+    def _stated(self, excerpt: Excerpt) -> Citation:
+        source = self._imports().get(excerpt.path or "")
+        return Citation(
+            n=0,
+            quote=excerpt.text,
+            title=Path(excerpt.path or "").name or excerpt.record or "",
+            project=self._project,
+            path=_file(excerpt.path),
+            record=None,
+            lines=(excerpt.line, excerpt.line) if excerpt.line else None,
+            pmids=list(excerpt.pmids),
+            origin="graph",
+            stale=source is not None and self._has_changed(source.file),
+        )
 
 
 def _file(path: str | None) -> str | None:

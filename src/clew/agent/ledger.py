@@ -12,7 +12,17 @@ from clew.store.rows import Passage
 from clew.tools.registry import Findings
 
 # What a call's findings are to be judged as. Those that only `inform` change no verdict.
-Purpose = Literal["graph", "define", "answer", "widen", "follow", "offer", "inform"]
+Purpose = Literal[
+    "graph",
+    "define",
+    "answer",
+    "widen",
+    "follow",
+    "offer",
+    "translate",
+    "rerank",
+    "inform",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +52,17 @@ class Ledger:
     analysis: Analysis
     entries: list[Entry] = field(default_factory=list)
     verdicts: dict[int, Verdict] = field(default_factory=dict)
+
+    @property
+    def parts(self) -> range:
+        """The numbers of the question's parts."""
+        return range(len(self.analysis.parts))
+
+    @property
+    def unsettled(self) -> list[int]:
+        """The parts that are not yet answered."""
+        settled = {n for n, verdict in self.verdicts.items() if verdict.finding == "sufficient"}
+        return [number for number in self.parts if number not in settled]
 
     @property
     def searches(self) -> list[Entry]:

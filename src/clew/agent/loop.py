@@ -1,5 +1,6 @@
 """The one agent loop. A strategy says what to call; the loop owns all else."""
 
+import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
@@ -8,11 +9,13 @@ from typing import Protocol
 
 from clew.agent.assessment import assess
 from clew.agent.ledger import Call, Entry, Ledger
-from clew.errors import ClewError, StoreError
+from clew.errors import ClewError, ModelError, ServiceError, StoreError
 from clew.records import Step
 from clew.tools.registry import Findings, Registry
 
 OnStep = Callable[[Step], None]
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +26,7 @@ class Stop:
 
 
 class Strategy(Protocol):
-    """A policy over the ledger. It keeps no state, and runs nothing itself."""
+    """A policy over the ledger. It runs nothing itself."""
 
     @property
     def most_searches(self) -> int:
@@ -56,13 +59,18 @@ class Loop:
             calls = self._affordable(decision, strategy.most_searches - len(ledger.searches))
             if not calls:
                 return "search_limit"
-            running = [self.executor.submit(self._call, call) for call in calls]
-            # Recorded in the strategy's order, whichever ends first, so that answers repeat.
-            for call, future in zip(calls, running, strict=True):
-                self._record(ledger, call, self._await(future, deadline))
+            self.make(calls, ledger, deadline)
             if time.monotonic() >= deadline:
                 return "deadline"
         return decision.reason
+
+    def make(self, calls: list[Call], ledger: Ledger, deadline: float | None = None) -> None:
+        """Run calls together, and record them."""
+        deadline = deadline or time.monotonic() + self.seconds
+        running = [self.executor.submit(self._call, call) for call in calls]
+        # Recorded in the order asked, whichever ends first, so that answers repeat.
+        for call, future in zip(calls, running, strict=True):
+            self._record(ledger, call, self._await(future, deadline))
 
     def _affordable(self, calls: list[Call], searches_left: int) -> list[Call]:
         kept = []
@@ -80,6 +88,8 @@ class Loop:
         except StoreError:
             raise  # going on would pass off a broken project as one that lacks the answer
         except ClewError as error:
+            if isinstance(error, ServiceError | ModelError):
+                _log.warning("%s Clew went on without %s.", error, call.tool)
             return _Outcome(Findings(), time.monotonic() - started, error)
 
     def _await(self, future: Future[_Outcome], deadline: float) -> _Outcome:
@@ -103,11 +113,15 @@ class Loop:
             args=call.arguments,
             why=call.why,
             counted=self.tools[call.tool].counted,
+            project=self.tools.corpora.project,
             found=findings.size,
             new=ledger.count_new(findings),
             verdict=verdict.finding if verdict else "insufficient",
             ms=round(outcome.seconds * 1000),
-            error=str(outcome.error) if outcome.error else None,
+            error=str(outcome.error) if outcome.error else findings.error,
+            input_tokens=findings.tokens[0],
+            output_tokens=findings.tokens[1],
+            dropped=findings.dropped,
         )
         ledger.entries.append(Entry(call, findings, step))
         if self.on_step:

@@ -1,26 +1,36 @@
-"""Writes the answer from the ledger: quotes in chain order, then what is missing."""
+"""Drafts the answer from the ledger: quotes in chain order, then what is missing."""
 
-from clew.agent.analysis import Part
-from clew.agent.citations import cite
+from collections.abc import Iterator
+from itertools import chain, zip_longest
+
+from msgspec.structs import replace
+
+from clew.agent.brief import Brief
+from clew.agent.citations import Citable, Citer
+from clew.agent.compression import compress, estimate_tokens
+from clew.agent.draft import Draft, Section, Statement
+from clew.agent.gaps import explain, gaps_in
 from clew.agent.ledger import Ledger
-from clew.agent.messages import Messages, messages_in
+from clew.agent.messages import messages_in
 from clew.agent.quotes import Quote
 from clew.agent.recency import newest_first
-from clew.agent.related import related_names
 from clew.agent.verdict import Verdict
-from clew.graph.lookup import candidates
-from clew.records import Answer, AnswerStatus, Citation, Gap
+from clew.records import Gap, Hit
 from clew.retrieval.corpus import Corpus
+from clew.retrieval.ranking import Scored
 from clew.store.graph_rows import Excerpt
 from clew.tools.hits import passage_hit
 
 _NOT_SEARCHED = Verdict("insufficient")
+_PROMPT_TOKENS = 3000  # unless the caller sets a budget
+_PASSAGES_FOR_LLM = 10
+_GRAPH_SHARE = 0.4
+# A rule has found that a named thing is not there. No wording of an LLM's can change that.
+_RULINGS = ("missing_concept", "ambiguous", "unconnected", "conditional", "empty")
 
 
-def write_answer(
-    corpus: Corpus, ledger: Ledger, *, strategy: str, stop_reason: str, hits: int
-) -> Answer:
-    """Return the answer, with up to `hits` passages as evidence."""
+def draft_answer(corpus: Corpus, ledger: Ledger, brief: Brief, stop_reason: str) -> Draft:
+    """Return the extractive answer, with up to `brief.hits` passages as evidence."""
     analysis = ledger.analysis
     say = messages_in(analysis.language)
     verdicts = [
@@ -29,90 +39,74 @@ def write_answer(
     ]
     quoted = [e.chunk for verdict in verdicts for e in verdict.excerpts if e.chunk]
     evidence = ledger.evidence(corpus.store.passages(list(dict.fromkeys(quoted))))
-    citations = cite(corpus, (each for verdict in verdicts for each in verdict.cited), evidence)
-    lines, gaps = [], []
-    for number, (part, verdict) in enumerate(zip(analysis.parts, verdicts, strict=True)):
-        found = _gaps(corpus, ledger, number, verdict)
-        said = [_quoted(say, c, citations[c], verdict) for c in verdict.cited if c in citations]
-        said += (_explain(say, gap, part, verdict) for gap in found)
-        joint = "\n" if verdict.excerpts else " "
-        lines.append(joint.join([f"{part.label}:", *said] if part.label else said))
-        gaps += found
+    citer = Citer(corpus, (scored.passage for scored in evidence))
+    sections = [_section(corpus, ledger, *each, citer) for each in enumerate(verdicts)]
+    notes = [say.respelled.format(*pair) for pair in analysis.corrections.items()]
     if ledger.is_project_empty:
-        gaps = [Gap(kind="empty_project", text=corpus.project)]
-        lines = [say.empty_project.format(corpus.project)]
-    elif gaps and corpus.embedder_for("en") and not corpus.embedder_for(analysis.language):
-        lines.append(say.needs_model)
-    lines += [say.respelled.format(*pair) for pair in analysis.corrections.items()]
-    status: AnswerStatus = "not_found" if not citations else "partial" if gaps else "answered"
+        gap, text = Gap(kind="empty_project", text=corpus.project), say.empty_project
+        sections = [Section(None, [], [gap], [text.format(corpus.project)], 0, is_ruled_out=True)]
+    elif any(s.gaps for s in sections) and corpus.embedder_for("en") and not analysis.has_vector:
+        notes.insert(0, say.needs_model)
     routed = (entry for entry in ledger.entries if entry.call.purpose == "graph")
-    found_in_graph = (h for e in routed if verdicts[e.call.part].excerpts for h in e.findings.hits)
+    found = (hit for e in routed if verdicts[e.call.part].excerpts for hit in e.findings.hits)
     # A community is no evidence where the passages that sum it up are.
-    in_graph = [hit for hit in found_in_graph if hit.path or not quoted]
-    return Answer(
-        question=analysis.question,
-        status=status,
-        confidence=round(min(verdict.confidence for verdict in verdicts), 3),
-        answer="\n".join(lines),
-        citations=list(citations.values()),
-        evidence=[*in_graph, *(passage_hit(corpus.project, s) for s in evidence[:hits])][:hits],
-        gaps=gaps,
-        strategy=strategy,
-        stop_reason=stop_reason,
-        steps=[entry.step for entry in ledger.entries],
-    )
+    in_graph = [hit for hit in found if hit.path or not quoted][: brief.hits]
+    quotes = [quote for verdict in verdicts for quote in verdict.quotes]
+    best = evidence[: brief.hits - len(in_graph)]
+    hits = in_graph + _hits(corpus, analysis.question, best, quotes, brief.most_tokens)
+    citable = _citable(ledger, evidence, quotes, brief, citer) if brief.llm else []
+    steps = [entry.step for entry in ledger.entries]
+    return Draft(analysis.question, sections, hits, citable, steps, stop_reason, notes)
 
 
-def _quoted(say: Messages, cited: Quote | Excerpt, citation: Citation, verdict: Verdict) -> str:
-    text = f"{citation.quote} [{citation.n}]"
-    if isinstance(cited, Quote) and cited in verdict.earlier:
-        return say.earlier.format(cited.passage.valid_from, text)
-    return text
+def _section(
+    corpus: Corpus, ledger: Ledger, number: int, verdict: Verdict, citer: Citer
+) -> Section:
+    part, say = ledger.analysis.parts[number], messages_in(ledger.analysis.language)
+    statements = []
+    for each in dict.fromkeys(verdict.cited):
+        if cited := citer.cite(each):
+            day = cited.passage.valid_from if cited.passage and each in verdict.earlier else None
+            statements.append(Statement(each.text, cited.whole, day))
+    gaps = gaps_in(corpus, ledger, number, verdict)
+    explanations = [explain(say, gap, part, verdict) for gap in gaps]
+    is_ruled_out = verdict.finding in _RULINGS and number in ledger.verdicts
+    return Section(part.label, statements, gaps, explanations, verdict.confidence, is_ruled_out)
 
 
-def _gaps(corpus: Corpus, ledger: Ledger, number: int, verdict: Verdict) -> list[Gap]:
-    part = ledger.analysis.parts[number]
-    if verdict.finding == "sufficient":
-        return []
-    if verdict.finding == "broken_chain":
-        return [Gap(kind="broken_chain", text=verdict.loose_end or _rest(part, verdict))]
-    if verdict.finding == "unconnected":
-        return [Gap(kind="broken_chain", text=verdict.missing[0], related=verdict.missing[1:])]
-    if verdict.finding == "conditional":
-        return [Gap(kind="unanswered_part", text=verdict.missing[0])]
-    if verdict.finding == "ambiguous":
-        return [Gap(kind="ambiguous_name", text=verdict.missing[0], related=verdict.related)]
-    entries = ledger.entries_for(number)
+def _hits(
+    corpus: Corpus, question: str, best: list[Scored], quotes: list[Quote], budget: int | None
+) -> list[Hit]:
+    by_chunk = {scored.passage.chunk.id: scored for scored in best}
     return [
-        Gap(
-            kind="missing_concept",
-            text=concept,
-            related=verdict.related or related_names(corpus, concept, entries),
+        replace(
+            passage_hit(corpus.project, by_chunk[kept.passage.chunk.id]),
+            text=kept.text,
+            lines=kept.passage.lines(kept.span),
         )
-        for concept in verdict.missing
-        if verdict.by_graph or not any(e.path for e in candidates(corpus.store, concept))
-    ] or [Gap(kind="unanswered_part", text=_wording(part))]
+        for kept in compress(question, [scored.passage for scored in best], quotes, budget)
+    ]
 
 
-def _explain(say: Messages, gap: Gap, part: Part, verdict: Verdict) -> str:
-    if verdict.finding == "unconnected":
-        return say.unconnected.format(say.conjunction.join(verdict.missing))
-    if verdict.finding == "conditional":
-        return say.conditional.format(gap.text)
-    if gap.kind == "ambiguous_name":
-        return say.ambiguous.format(gap.text, say.listed(gap.related))
-    if gap.kind == "broken_chain":
-        template = say.broken_at if verdict.loose_end else say.broken_chain
-        return template.format(end=verdict.loose_end, rest=_rest(part, verdict))
-    if gap.kind == "unanswered_part":
-        return say.unanswered.format(gap.text)
-    related = [say.related.format(say.listed(gap.related))] if gap.related else []
-    return " ".join([say.missing_concept.format(gap.text), *related])
+def _citable(
+    ledger: Ledger, evidence: list[Scored], quotes: list[Quote], brief: Brief, citer: Citer
+) -> list[Citable]:
+    """Return what an LLM may write from. The graph's statements lead if they are the answer."""
+    budget = brief.most_tokens or _PROMPT_TOKENS
+    stated = list(_stated(ledger, int(budget * _GRAPH_SHARE) if evidence else budget))
+    budget -= sum(estimate_tokens(excerpt.text) for excerpt in stated)
+    passages = [scored.passage for scored in evidence[:_PASSAGES_FOR_LLM]]
+    spans = compress(ledger.analysis.question, passages, quotes, budget)
+    is_from_graph = any(verdict.excerpts for verdict in ledger.verdicts.values())
+    ordered: list[Quote | Excerpt] = [*stated, *spans] if is_from_graph else [*spans, *stated]
+    return [cited for each in ordered if (cited := citer.cite(each))]
 
 
-def _rest(part: Part, verdict: Verdict) -> str:
-    return " … ".join(verdict.unmet) or _wording(part)
-
-
-def _wording(part: Part) -> str:
-    return part.label or part.text
+def _stated(ledger: Ledger, budget: int) -> Iterator[Excerpt]:
+    """Yield what the verdicts cite of the graph, then each tool's statements in turn."""
+    judged = (excerpt for verdict in ledger.verdicts.values() for excerpt in verdict.excerpts)
+    turns = zip_longest(*(entry.findings.excerpts for entry in ledger.entries))
+    for excerpt in dict.fromkeys(chain(judged, *turns)):
+        if excerpt and not excerpt.chunk and (cost := estimate_tokens(excerpt.text)) <= budget:
+            budget -= cost
+            yield excerpt

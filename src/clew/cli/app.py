@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -36,7 +37,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-projects = typer.Typer(help="List and delete projects.", no_args_is_help=True)
+projects = typer.Typer(help="List, set up and delete projects.", no_args_is_help=True)
 app.add_typer(graph.commands)
 app.add_typer(x_search.commands)
 app.add_typer(entity.commands, name="entity")
@@ -69,6 +70,10 @@ def index(
         str | None, typer.Option(help="A hub name, a folder, english, multilingual or auto.")
     ] = None,
     reembed: Annotated[bool, typer.Option("--reembed", help="Make all vectors again.")] = False,
+    llm: Annotated[
+        str | None,
+        typer.Option(metavar="[PROVIDER:MODEL]", help="Have it write the communities' summaries."),
+    ] = None,
     project: Project = None,
     as_json: AsJson = False,
 ) -> None:
@@ -80,6 +85,7 @@ def index(
             model=model,
             reembed=reembed,
             communities=not no_communities,
+            llm=llm,
             on_progress=advance,
         )
     render.skipped(report.skipped)
@@ -108,28 +114,48 @@ def remove(
 @app.command(context_settings=FREE_TEXT)
 def ask(
     question: Annotated[str | None, typer.Argument(help="In English or Japanese.")] = None,
-    strategy: Annotated[str | None, typer.Option(help="How to search. Default: auto.")] = None,
+    strategy: Annotated[
+        str | None, typer.Option(help="auto, two-phase, dynamic, hybrid or react.")
+    ] = None,
     depth: Annotated[
         Depth, typer.Option(help="One search, up to five, or wider ones.")
     ] = "balanced",
     k: Annotated[int, typer.Option("-k", min=1, help="The most passages of evidence.")] = 10,
     as_of: AsOf = None,
+    llm: Annotated[
+        str | None, typer.Option(metavar="PROVIDER:MODEL", help="Default: CLEW_LLM, or none.")
+    ] = None,
+    external: Annotated[
+        bool, typer.Option("--external", help="Allow a search of X for recent events.")
+    ] = False,
+    max_tokens: Annotated[
+        int | None, typer.Option(min=1, help="Compress the evidence to about this size.")
+    ] = None,
     trace: Annotated[bool, typer.Option("--trace", help="Show each step and its reason.")] = False,
     batch: Batch = None,
     project: Project = None,
     as_json: AsJson = False,
 ) -> None:
-    """Answer a question with cited quotes, or say what is missing."""
-    with open_project(project) as clew:
+    """Answer a question with cited quotes, or say what is missing. Several -p search them all."""
+    with open_project(project and project[:1]) as clew:
         on_step = render.step if trace else None
         asking = partial(
-            clew.ask, strategy=strategy, depth=depth, k=k, as_of=as_of, on_step=on_step
+            clew.ask,
+            strategy=strategy,
+            depth=depth,
+            k=k,
+            as_of=as_of,
+            llm=llm,
+            external=external,
+            max_tokens=max_tokens,
+            also=project or (),
+            on_step=on_step,
         )
         text = _one_query(question, batch, lambda text: asking(text).to_dict())
         if as_json:
             show_json(asking(text).to_dict())
         else:
-            render.answer(asking(text))
+            render.answer(asking(text), names_projects=len(set(project or ())) > 1)
 
 
 @app.command(context_settings=FREE_TEXT)
@@ -183,6 +209,22 @@ def list_projects(project: Project = None, as_json: AsJson = False) -> None:
         tell("There are no projects yet. Create one with `clew index PATH`.")
 
 
+@projects.command("set")
+def set_up_project(
+    strategy: Annotated[str, typer.Option(help="The strategy that `clew ask` uses by default.")],
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Change a project's defaults."""
+    with open_project(project) as clew:
+        clew.set_strategy(strategy)
+        chosen = clew.status().strategy
+    if as_json:
+        show_json({"strategy": chosen})
+    else:
+        show(f"The project {clew.name} now asks with {chosen}.")
+
+
 @projects.command("delete")
 def delete_project(
     name: Annotated[str | None, typer.Argument(help="The project; or use -p.")] = None,
@@ -208,10 +250,22 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.addHandler(Notices())
     try:
-        app(prog_name="clew")
+        app(_with_default_llm(sys.argv[1:]), prog_name="clew")
     except (ClewError, OSError) as error:
         tell(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _with_default_llm(arguments: list[str]) -> list[str]:
+    """Let a bare `index --llm` mean CLEW_LLM, since the parser has no optional values."""
+    if arguments[:1] != ["index"] or "--llm" not in arguments:
+        return arguments
+    after = arguments.index("--llm") + 1
+    if any(":" in value and not os.path.exists(value) for value in arguments[after:][:1]):
+        return arguments
+    if not (name := os.environ.get("CLEW_LLM")):
+        raise UsageError("Name the LLM, as in `--llm ollama:llama3.2`, or set CLEW_LLM.")
+    return [*arguments[:after], name, *arguments[after:]]
 
 
 def _one_query(

@@ -12,28 +12,41 @@ _MOST_NEIGHBOURS = 8
 _COLOURS = {"answered": "green", "partial": "yellow", "not_found": "red"}
 
 
-def answer(result: Answer) -> None:
+def answer(result: Answer, *, names_projects: bool = False) -> None:
     """Show the verdict, the quotes and where each is from."""
     say = messages_in(language_of(result.question))
     heading = getattr(say, result.status)
     if result.status == "answered":
         heading += f" ({min(result.confidence, 0.99):.0%})"
     show(heading, colour=_COLOURS[result.status], bold=True)
-    show(result.answer)
+    if result.general_knowledge:
+        said, *related = result.answer.partition(say.related.partition("{")[0])
+        show(said.rstrip())
+        show(result.general_knowledge, dim=True)
+        if any(related):
+            show("".join(related))
+    else:
+        show(result.answer)
     if result.citations:
         show()
         show(say.sources, bold=True)
     for citation in result.citations:
+        project = f"{citation.project}: " if names_projects else ""
         title = "" if citation.origin == "graph" and citation.path else citation.title
-        note = f" ({say.stale})" if citation.stale else ""
-        show(f"[{citation.n}] " + f"{place(citation)}  {title}".strip() + note)
+        source = f"{citation.url or place(citation)}  {title}".strip()
+        show(f"[{citation.n}] {project}{source}" + f" ({say.stale})" * citation.stale)
+        if citation.quote not in result.answer:  # an LLM has put it in its own words
+            show(f"    {shortened(citation.quote)}", dim=True)
 
 
 def step(taken: Step) -> None:
     """Show one step of a trace."""
     arguments = ", ".join(f"{name}={value!r}" for name, value in taken.args.items())
     outcome = taken.error or f"{taken.found} found, {taken.new} new: {taken.verdict}"
-    tell(f"* {taken.why}\n  {taken.tool}({arguments})\n  {outcome} ({taken.ms} ms)")
+    tokens = f", {taken.input_tokens} + {taken.output_tokens} tokens" if taken.input_tokens else ""
+    tell(f"* {taken.why}\n  {taken.tool}({arguments})\n  {outcome} ({taken.ms} ms{tokens})")
+    for dropped in taken.dropped:
+        tell(f"  Dropped: {dropped}")
 
 
 def hits(found: list[Hit]) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from clew.errors import SourceError
-from clew.store.graph_rows import Contents, Edit, Import, Member
+from clew.store.graph_rows import Contents, Edit, Import, Line, Member
 from clew.store.protocol import Store, StoreReader
 from clew.store.rows import ModelRecord
 from clew.text.dates import now
@@ -29,6 +29,8 @@ class Archive(msgspec.Struct, frozen=True):
     model: ModelRecord | None
     files: list[Contents]
     vectors: dict[str, bytes]
+    summaries: dict[str, list[Line]] = {}
+    strategy: str | None = None
 
 
 def save(store: StoreReader, file: Path, *, vectors: bool) -> None:
@@ -60,7 +62,9 @@ def write(store: StoreReader, output: BinaryIO | gzip.GzipFile, *, vectors: bool
         for number, (path, (file, _)) in enumerate(store.files().items()):
             source = imports.get(path) or Import(file, path, None, now())
             output.write(b",\n"[not number :] + encode(store.contents(source)))
-        output.write(b'],\n"vectors":%b}\n' % encode(store.vectors() if vectors else {}))
+        summaries, strategy = encode(store.summaries()), encode(store.strategy())
+        output.write(b'],\n"summaries":%b,"strategy":%b,\n' % (summaries, strategy))
+        output.write(b'"vectors":%b}\n' % encode(store.vectors() if vectors else {}))
 
 
 def is_one(text: str) -> bool:
@@ -84,11 +88,14 @@ def read(text: str, origin: str) -> Archive:
 
 
 def restore_decisions(store: Store, archive: Archive) -> list[Member]:
-    """Take over the edits and, if they fit, the vectors. Return the claims that the edits name."""
+    """Take over all but the sources, where it fits. Return the claims that the edits name."""
     known = store.edits()
     edits = [edit for edit in archive.edits if edit not in known]
     for edit in edits:
         store.add_edit(edit)
+    store.add_summaries(archive.summaries)
+    if archive.strategy and not store.strategy():
+        store.set_strategy(archive.strategy)
     if archive.model and store.model() is None:
         store.set_model(archive.model, keep_vectors=False)
     if (model := store.model()) and archive.model and model.name == archive.model.name:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from clew.errors import ModelError
 from clew.inference.model_files import locate
+from clew.inference.runtime import open_model
 
 ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -37,22 +38,10 @@ class Embedder:
     """
 
     def __init__(self, name: str) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-        from tokenizers import Tokenizer, Truncation
-
         self.name = name
-        self._files = locate(name)
-        tokenizer = Tokenizer.from_file(str(self._files.tokenizer))
-        tokenizer.padding = None
-        tokenizer.truncation = Truncation(min(_MOST_TOKENS, self._files.positions))
-        self._tokenizer = tokenizer.compile()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(
-            self._files.graph, options, providers=["CPUExecutionProvider"]
-        )
+        self._files = files = locate(name)
+        most_tokens = min(_MOST_TOKENS, files.positions)
+        self._tokenizer, self._session = open_model(files.graph, files.tokenizer, most_tokens)
         self._inputs = [argument.name for argument in self._session.get_inputs()]
         self._remembered = lru_cache(maxsize=8192)(self._embed)
 

@@ -10,6 +10,7 @@ import numpy as np
 from clew.errors import ModelError
 from clew.inference.embedder import Vector
 from clew.inference.model_files import locate_cross_encoder
+from clew.inference.runtime import open_model
 
 RERANKER_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
@@ -24,21 +25,7 @@ class Reranker:
     """
 
     def __init__(self, name: str) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-        from tokenizers import Tokenizer, Truncation
-
-        graph, vocabulary = locate_cross_encoder(name)
-        tokenizer = Tokenizer.from_file(str(vocabulary))
-        tokenizer.padding = None
-        tokenizer.truncation = Truncation(_MOST_TOKENS)
-        self._tokenizer = tokenizer.compile()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(
-            graph, options, providers=["CPUExecutionProvider"]
-        )
+        self._tokenizer, self._session = open_model(*locate_cross_encoder(name), _MOST_TOKENS)
 
     def scores(self, query: str, texts: Sequence[str]) -> Vector:
         """Return a logit for each text: from about -11 if unrelated to 10 if it is the answer."""

@@ -65,9 +65,15 @@ class Chain:
 
 
 class ChainSearch:
-    """One search. `run` returns every chain that it weighed, with its probability, best first."""
+    """One search. `run` returns every chain that it weighed, with its probability, best first.
 
-    def __init__(self, query: Query, network: Network | None = None) -> None:
+    Given passages to choose `among`, it fetches no others.
+    """
+
+    def __init__(
+        self, query: Query, network: Network | None = None, among: list[Passage] | None = None
+    ) -> None:
+        self._among = among
         self.query = query
         self.pool = Pool(query)
         self.leads: dict[int, list[Lead]] = {}
@@ -99,6 +105,9 @@ class ChainSearch:
         return [self.pool.passages[member] for member in chain.members]
 
     def _gather_first_hops(self) -> None:
+        if self._among is not None:
+            self.pool.add(self._among)
+            return
         query = self.query
         self.pool.add(self._store.matching([query.terms], _BY_WORDS))
         self.pool.add(self._store.about([title.key for title in query.titles], _PER_TITLE))
@@ -110,6 +119,8 @@ class ChainSearch:
         new = sorted({member for chain in beam for member in chain.members} - self.leads.keys())
         found = find_leads(self.query.corpus, [pool.passages[member] for member in new])
         self.leads.update(zip(new, found, strict=True))
+        if self._among is not None:
+            return
         leads = [lead for each in found for lead in each]
         rare = {lead.key for lead in leads if lead.is_certain and 1 < lead.chunks <= _RARE_NAME}
         titles = {lead.key for lead in leads if lead.about and lead.about <= 4 * _PER_TITLE}

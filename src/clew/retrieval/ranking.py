@@ -59,14 +59,18 @@ class Ranking:
 def rank(query: Query, mode: SearchMode, breadth: int) -> Ranking:
     """Rank passages. `breadth` is the number wanted or, for chains, of first hops to follow."""
     if mode == "chain":
-        return _by_chains(query, breadth)
-    store, pool = query.corpus.store, Pool(query)
-    vector = vector_for(query, mode)
+        return rank_by_chains(query, breadth)
+    store, vector = query.corpus.store, vector_for(query, mode)
     limit = max(_FEWEST_CANDIDATES, breadth)
-    if mode != "vector":
-        pool.add(store.matching([query.terms], limit))
-    if vector is not None:
-        pool.add(store.nearest(vector, limit))
+    by_words = store.matching([query.terms], limit) if mode != "vector" else []
+    by_meaning = store.nearest(vector, limit) if vector is not None else []
+    return Ranking(score_passages(query, mode, by_words + by_meaning))
+
+
+def score_passages(query: Query, mode: SearchMode, passages: list[Passage]) -> list[Scored]:
+    """Score passages one by one, and return them best first."""
+    pool, vector = Pool(query), vector_for(query, mode)
+    pool.add(passages)
     scores = pool.bm25 @ query.weights
     if vector is not None and pool:
         dense = np.clip(query.corpus.similarity(pool.vectors(len(vector)) @ vector), 0, 1)
@@ -75,7 +79,7 @@ def rank(query: Query, mode: SearchMode, breadth: int) -> Ranking:
         is_embedded = [passage.vector is not None for passage in pool.passages]
         scores = np.where(is_embedded, (1 - share) * scores + share * dense, scores)
     order = np.argsort(-scores, kind="stable").tolist()
-    return Ranking([Scored(pool.passages[i], float(scores[i])) for i in order])
+    return [Scored(pool.passages[i], float(scores[i])) for i in order]
 
 
 def vector_for(query: Query, mode: SearchMode) -> Vector | None:
@@ -117,8 +121,9 @@ def best_of_each_document(ranked: list[Scored]) -> list[Scored]:
     return list(best.values())
 
 
-def _by_chains(query: Query, seeds: int) -> Ranking:
-    search = ChainSearch(query)
+def rank_by_chains(query: Query, seeds: int, among: list[Passage] | None = None) -> Ranking:
+    """Rank passages by the chains that hold them: of the whole project, or just `among` some."""
+    search = ChainSearch(query, among=among)
     chains = search.run(seeds)
     if not chains:
         return Ranking([])

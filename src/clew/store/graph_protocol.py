@@ -15,6 +15,7 @@ from clew.store.graph_rows import (
     Evidence,
     Identity,
     Import,
+    Line,
     Member,
     Rank,
 )
@@ -68,6 +69,12 @@ class GraphReader(Protocol):
         self, vector: NDArray[np.float32], limit: int
     ) -> list[tuple[Community, float]]:
         """Return the communities whose vectors are nearest, each with its cosine."""
+
+    def summaries(self) -> dict[str, list[Line]]:
+        """Return the summaries that an LLM has written, by the key of what they sum up."""
+
+    def strategy(self) -> str | None:
+        """Return the strategy that the user has made the project's default."""
 
     def edits(self) -> list[Edit]:
         """Return the user's corrections, oldest first."""
@@ -125,3 +132,12 @@ class GraphWriter(Protocol):
 
     def set_communities(self, found: Sequence[tuple[Community, list[str]]], revision: int) -> None:
         """Replace the communities and their members, unless the graph has changed again."""
+
+    def unsummarised(self) -> dict[str, Community]:
+        """Return, by key, one community for each summary still to be written, the largest first."""
+
+    def add_summaries(self, summaries: Mapping[str, Sequence[Line]]) -> None:
+        """Store written summaries by key. One with no line records that the LLM was asked."""
+
+    def set_strategy(self, name: str) -> None:
+        """Make a strategy the project's default."""

@@ -13,6 +13,7 @@ COARSEST = 2  # the top level of communities
 
 # A claim, as an edit names it: its source's path and its ref. Both outlive any reindexing.
 Handle = tuple[str, str]
+Line = tuple[str, int]  # of a written summary, with the index of the excerpt that it rests on
 Action = Literal["merge", "split", "archive", "restore"]
 
 
@@ -144,7 +145,10 @@ class Excerpt(Struct, frozen=True, omit_defaults=True):
 
 
 class Community(Struct, frozen=True):
-    """Entities that are closely joined. Level 0 is the finest, and `parent` is one level up."""
+    """Entities that are closely joined. Level 0 is the finest, and `parent` is one level up.
+
+    `written` is an LLM's summary of the excerpts, if there is one.
+    """
 
     id: str
     level: int
@@ -153,8 +157,15 @@ class Community(Struct, frozen=True):
     size: int
     leaders: tuple[str, ...]
     excerpts: tuple[Excerpt, ...]
+    written: tuple[Line, ...] = ()
+
+    @property
+    def lines(self) -> list[tuple[str, Excerpt]]:
+        """The lines of the summary, each with its source."""
+        written = [(text, self.excerpts[index]) for text, index in self.written]
+        return written or [(excerpt.text, excerpt) for excerpt in self.excerpts]
 
     @property
     def summary(self) -> str:
-        """The excerpts, one to a line."""
-        return "\n".join(excerpt.text for excerpt in self.excerpts)
+        """The LLM's lines, or else the excerpts."""
+        return "\n".join(text for text, _ in self.lines)

@@ -21,7 +21,8 @@ class Home:
 
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         chosen = folder or os.environ.get("CLEW_HOME") or user_data_path("clew")
-        self._projects = Path(chosen).expanduser().absolute() / "projects"
+        self.folder = Path(chosen).expanduser().absolute()
+        self._projects = self.folder / "projects"
 
     def names(self) -> list[str]:
         """List the projects."""

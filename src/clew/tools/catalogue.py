@@ -23,6 +23,7 @@ class AskArguments(Arguments, frozen=True):
     """Arguments of `ask`."""
 
     question: str
+    strategy: str | None = None
     depth: Depth = "balanced"
     k: search.Count = 10
 

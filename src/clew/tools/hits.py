@@ -58,7 +58,7 @@ def community_hit(corpus: Corpus, community: Community, score: float) -> Hit:
     """Return a community, with the source of each line of its summary."""
     sources = [
         Source(title=Path(e.path).stem, path=e.path, record=e.record, line=e.line)
-        for e in community.excerpts
+        for _, e in community.lines
         if e.path
     ]
     return Hit(

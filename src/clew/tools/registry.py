@@ -28,7 +28,8 @@ A = TypeVar("A", bound=Arguments)
 class Findings:
     """What a tool found: `data` or else `hits` for the caller, and what is behind them.
 
-    `passages` and `excerpts` go into the ledger, and are all that an answer may cite.
+    `passages` and `excerpts` go into the ledger, and are all that an answer may cite. A tool
+    that asks an LLM gives the `tokens` in and out, and says what it `dropped` of the reply.
     """
 
     hits: list[Hit] = field(default_factory=list)
@@ -36,11 +37,14 @@ class Findings:
     thread: Thread | None = None
     data: dict[str, Any] | None = None
     excerpts: list[Excerpt] = field(default_factory=list)
+    tokens: tuple[int | None, int | None] = (None, None)
+    dropped: list[str] = field(default_factory=list)
+    error: str | None = None
 
     @property
     def size(self) -> int:
         """How many things it found."""
-        return len((self.data or {}).get("results") or self.hits or self.excerpts)
+        return len((self.data or {}).get("results") or self.hits or self.excerpts or self.passages)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the tool's result as a JSON value."""
@@ -99,9 +103,9 @@ class Registry:
             )
         return self._tools[name]
 
-    def without_writes(self) -> "Registry":
-        """Return the tools that a strategy may use."""
-        return Registry(self.corpora, (tool for tool in self if tool.effect != "write"))
+    def without_writes(self, *more: Tool[Any]) -> "Registry":
+        """Return the tools that a strategy may use, with some of its own."""
+        return Registry(self.corpora, (*(tool for tool in self if tool.effect != "write"), *more))
 
     def on(self, as_of: str | None) -> "Registry":
         """Return the same tools over what was true on a day."""

@@ -48,12 +48,16 @@ def counting(corpus: Corpus, text: str) -> Iterator[Route]:
     ):
         return
     if len({type for _, type in types}) == 1 and (
-        best := best_intent(corpus, masked, ("count", "list"), LIKELY)
+        best := best_intent(corpus, masked, ("count", "list"), CLEAR if stray else LIKELY)
     ):
         (intent, score), type = best, types[0][1]
         arguments = {"type": type, "limit": LONGEST_LIST if intent == "list" else 1}
         yield Route(intent, "list_nodes", arguments, (type,), score + DOUBT)
-    if len(types) != 1 and (best := best_intent(corpus, text, ("statistics",), CLEAR)):
+    if (
+        len(types) != 1
+        and not stray
+        and (best := best_intent(corpus, text, ("statistics",), CLEAR))
+    ):
         yield Route("statistics", "get_graph_statistics", {}, (), best[1] - DOUBT)
 
 

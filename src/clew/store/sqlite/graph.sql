@@ -94,6 +94,10 @@ CREATE VIRTUAL TABLE community_terms USING fts5 (
     terms, content = communities, content_rowid = id, tokenize = "ascii tokenchars '+#'"
 );
 
+-- An LLM's summaries, under the `vector_key` of the community that they were written for.
+CREATE TABLE summaries (key TEXT PRIMARY KEY, lines TEXT NOT NULL) STRICT, WITHOUT ROWID;
+CREATE INDEX communities_by_vector ON communities (vector_key);
+
 CREATE TABLE memberships (
     entity INTEGER NOT NULL,
     community INTEGER NOT NULL,

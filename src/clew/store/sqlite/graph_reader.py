@@ -19,6 +19,7 @@ from clew.store.graph_rows import (
     Entity,
     Evidence,
     Import,
+    Line,
     Member,
     Rank,
 )
@@ -165,6 +166,14 @@ class SqliteReader(TextReader):
         cosines = self._vectors.nearest("community", vector, limit)
         return list(zip(self._load_communities(list(cosines)), cosines.values(), strict=True))
 
+    def summaries(self) -> dict[str, list[Line]]:
+        rows = self._db.rows("SELECT key, lines FROM summaries ORDER BY key")
+        return {key: msgspec.json.decode(lines, type=list[Line]) for key, lines in rows}
+
+    def strategy(self) -> str | None:
+        name: str | None = self._db.setting("strategy")
+        return name
+
     def edits(self) -> list[Edit]:
         rows = self._db.rows("SELECT action, arguments, recorded_at FROM edits ORDER BY id")
         return [
@@ -231,6 +240,7 @@ class SqliteReader(TextReader):
         return [_as_entity(row) for row in self._db.rows(sql, as_json(numbers))]
 
     def _load_communities(self, numbers: list[int]) -> list[Community]:
-        sql = """SELECT body FROM (SELECT value FROM json_each(?))
-                 CROSS JOIN communities ON id = value"""
+        sql = """SELECT iif(lines IS NULL, body, json_set(body, '$.written', json(lines)))
+                 FROM (SELECT value FROM json_each(?)) CROSS JOIN communities ON id = value
+                 LEFT JOIN summaries ON key = vector_key"""
         return [_decode_community(body) for body in self._db.column(sql, as_json(numbers))]

@@ -1,9 +1,9 @@
 """The graph's half of the write protocol, in SQL."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from clew.store.embedding_text import entity_text
-from clew.store.graph_rows import Community, Contents, Edit, Identity, Member
+from clew.store.graph_rows import Community, Contents, Edit, Identity, Line, Member
 from clew.store.rows import Changes, content_id
 from clew.store.sqlite.graph_reader import MEMBER, as_member
 from clew.store.sqlite.reader import EACH, as_json
@@ -136,7 +136,34 @@ class SqliteStore(TextWriter):
                 )
             db.rows("INSERT INTO community_terms (community_terms) VALUES ('rebuild')")
             self._touch_graph()
-            db.rows("REPLACE INTO settings VALUES ('communities', ?)", db.setting("graph"))
+            self._mark_communities_current()
+            db.rows("DELETE FROM summaries WHERE key NOT IN (SELECT vector_key FROM communities)")
+
+    def unsummarised(self) -> dict[str, Community]:
+        with self._db.reading():
+            rows = self._db.rows(
+                """SELECT vector_key, min(id) FROM communities
+                   WHERE vector_key NOT IN (SELECT key FROM summaries)
+                   GROUP BY vector_key ORDER BY max(size) DESC, vector_key"""
+            )
+            communities = self._load_communities([number for _, number in rows])
+        return {key: community for (key, _), community in zip(rows, communities, strict=True)}
+
+    def add_summaries(self, summaries: Mapping[str, Sequence[Line]]) -> None:
+        with self._db.writing():
+            were_current = self.stale_communities() is None
+            rows = ((key, as_json(lines)) for key, lines in summaries.items())
+            self._db.run_each("REPLACE INTO summaries VALUES (?, ?)", rows)
+            self._touch_graph()
+            if were_current:
+                self._mark_communities_current()
+
+    def set_strategy(self, name: str) -> None:
+        with self._db.writing():
+            self._db.rows("REPLACE INTO settings VALUES ('strategy', ?)", name)
+
+    def _mark_communities_current(self) -> None:
+        self._db.rows("REPLACE INTO settings VALUES ('communities', ?)", self._db.setting("graph"))
 
     def _next_row(self, table: str) -> int:
         return int(self._db.value(f"SELECT coalesce(max(id), 0) + 1 FROM {table}"))

@@ -1,0 +1,137 @@
+"""The tools that read a question's ledger, and so are made anew for each question."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import msgspec
+
+from clew.agent import prompts
+from clew.agent.ledger import Ledger
+from clew.errors import QueryError
+from clew.inference.llm import Llm, Reply
+from clew.records import ToolInfo
+from clew.retrieval.corpus import Corpora
+from clew.retrieval.ranking import Scored
+from clew.retrieval.reranking import rerank
+from clew.text.words import terms
+from clew.tools.cypher import CypherArguments, run_cypher_query, schema
+from clew.tools.registry import Arguments, Findings, Tool
+
+_MOST_REWORDINGS = 3
+_CYPHER_SECONDS = 10
+_LONGEST_SHOWN = 400  # characters
+_MOST_SHOWN = 5  # findings of each call
+
+
+class PartArguments(Arguments, frozen=True):
+    """Arguments that name a part of the question."""
+
+    part: int
+
+
+class Rewording(msgspec.Struct):
+    """Other ways to search for a question."""
+
+    translation: str
+    queries: list[str]
+
+
+class WrittenQuery(msgspec.Struct):
+    """A read-only Cypher query."""
+
+    cypher: str
+
+
+def reranking(ledger: Ledger) -> Tool[PartArguments]:
+    """Make the tool that re-ranks all that was found for a part."""
+
+    def run(_corpora: Corpora, arguments: PartArguments) -> Findings:
+        entries, verdict = ledger.entries_for(arguments.part), ledger.verdicts.get(arguments.part)
+        merged = {each.passage.chunk.id: each for each in (verdict.ranked if verdict else [])}
+        for each in (each for entry in entries for each in entry.findings.passages):
+            merged.setdefault(each.passage.chunk.id, Scored(each.passage, 0.0))
+        thread = next((e.findings.thread for e in reversed(entries) if e.findings.thread), None)
+        question = ledger.analysis.parts[arguments.part].text
+        return Findings(passages=rerank(question, list(merged.values()), thread))
+
+    return Tool("rerank", PartArguments, run, counted=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Consultant:
+    """The LLM, as tools. `offered` are the tools that it may choose from."""
+
+    ledger: Ledger
+    llm: Llm
+    offered: list[ToolInfo]
+
+    def tools(self) -> list[Tool[Any]]:
+        """Return its tools. None counts as a search, save the one that runs a query."""
+        return [
+            Tool("reword", PartArguments, self._reword, "external", counted=False),
+            Tool("choose_tools", Arguments, self._choose, "external", counted=False),
+            Tool("text_to_cypher", Arguments, self._query, "external"),
+        ]
+
+    def _reword(self, _corpora: Corpora, arguments: PartArguments) -> Findings:
+        prompt = prompts.as_data(question=self.ledger.analysis.parts[arguments.part].text)
+        reply = self.llm.complete(prompts.REWORD, prompt, Rewording)
+        translation, queries = reply.value.translation, filter(terms, reply.value.queries)
+        data = {
+            "translation": translation if terms(translation) else "",
+            "queries": list(queries)[:_MOST_REWORDINGS],
+        }
+        return Findings(data=data, tokens=_tokens([reply]))
+
+    def _choose(self, _corpora: Corpora, _arguments: Arguments) -> Findings:
+        made = [
+            {
+                "tool": entry.call.tool,
+                "arguments": entry.call.arguments,
+                "error": entry.step.error,
+                "found": _shown(entry.findings),
+            }
+            for entry in self.ledger.entries
+            if entry.call.tool != "choose_tools"
+        ]
+        prompt = prompts.as_data(question=self.ledger.analysis.question, calls_made=made)
+        reply = self.llm.choose(prompts.CHOOSE, prompt, self.offered)
+        names = {tool.name for tool in self.offered}
+        calls = [call for call in reply.value.calls if call[0] in names]
+        refused = [f"{name}: no such tool" for name, _ in reply.value.calls if name not in names]
+        return Findings(data={"calls": calls}, tokens=_tokens([reply]), dropped=refused)
+
+    def _query(self, corpora: Corpora, _arguments: Arguments) -> Findings:
+        """Have a query written, and mended once if it is refused or fails."""
+        analysis, replies, failures = self.ledger.analysis, [], list[dict[str, str]]()
+        with corpora.current() as corpus:
+            known = {"schema": corpus.remember(schema), "entities": analysis.named}
+        while len(failures) < 2:
+            prompt = prompts.as_data(question=analysis.question, **known, failed_queries=failures)
+            replies.append(self.llm.complete(prompts.CYPHER, prompt, WrittenQuery))
+            query = replies[-1].value.cypher
+            try:
+                with corpora.current() as corpus:
+                    found = run_cypher_query(
+                        corpus, CypherArguments(query, timeout=_CYPHER_SECONDS)
+                    )
+                break
+            except QueryError as error:
+                failures.append({"cypher": query, "error": str(error)})
+                found = Findings(error=str(error))
+        return replace(found, tokens=_tokens(replies), dropped=_failed(failures))
+
+
+def _failed(failures: list[dict[str, str]]) -> list[str]:
+    return [f"{failure['cypher']}: {failure['error']}" for failure in failures]
+
+
+def _shown(findings: Findings) -> list[str]:
+    texts = [each.text for each in findings.excerpts] or [
+        f"{hit.title}: {hit.text}" for hit in findings.hits
+    ]
+    return [text[:_LONGEST_SHOWN] for text in texts[:_MOST_SHOWN] or [str(findings.data or "")]]
+
+
+def _tokens(replies: list[Reply[Any]]) -> tuple[int, int]:
+    return sum(r.input_tokens for r in replies), sum(r.output_tokens for r in replies)

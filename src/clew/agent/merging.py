@@ -1,0 +1,49 @@
+"""One answer out of several projects' answers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import chain, zip_longest
+from typing import TypeVar
+
+from clew.agent.draft import Draft, Section
+
+_T = TypeVar("_T")
+
+
+def merge(drafts: Sequence[Draft], hits: int) -> Draft:
+    """For each part, keep every project's answer; where none has one, the nearest to it."""
+    is_empty = [any(gap.kind == "empty_project" for gap in draft.gaps) for draft in drafts]
+    filled = [draft for draft, empty in zip(drafts, is_empty, strict=True) if not empty] or drafts
+    by_part = zip(*(draft.sections for draft in filled), strict=True)
+    sections = [section for rivals in by_part for section in _best(rivals)]
+    cited = {each.citation.project for section in sections for each in section.statements}
+    # Scores of two projects do not compare, so they take turns, those that are cited first.
+    ordered = sorted(
+        filled, key=lambda d: not any(s.citation.project in cited for s in d.statements)
+    )
+    return replace(
+        ordered[0],
+        sections=sections,
+        evidence=_in_turns(draft.evidence for draft in ordered)[:hits],
+        citable=_in_turns(draft.citable for draft in ordered),
+        steps=[step for draft in drafts for step in draft.steps],
+        stop_reason=ordered[0].stop_reason if any(s.gaps for s in sections) else "sufficient",
+    )
+
+
+def _best(rivals: Sequence[Section]) -> list[Section]:
+    if answered := [section for section in rivals if not section.gaps]:
+        return [_labelled(section) for section in answered]
+    nearest = max(rivals, key=lambda s: (bool(s.statements), not s.is_ruled_out, s.confidence))
+    return [_labelled(nearest)]
+
+
+def _labelled(section: Section) -> Section:
+    if not section.statements:
+        return section
+    project = section.statements[0].citation.project
+    return replace(section, label=f"{section.label} ({project})" if section.label else project)
+
+
+def _in_turns(lists: Iterable[list[_T]]) -> list[_T]:
+    return [each for each in chain.from_iterable(zip_longest(*lists)) if each is not None]

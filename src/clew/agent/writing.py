@@ -1,0 +1,160 @@
+"""Has an LLM word the answer. Code checks each claim, and code decides what is still missing."""
+
+import logging
+import re
+import time
+from dataclasses import replace
+
+import msgspec
+
+from clew.agent import prompts
+from clew.agent.claims import Checked, Claim, Dropped, Item, check
+from clew.agent.draft import Draft, Section, Statement
+from clew.agent.messages import messages_in
+from clew.errors import ServiceError
+from clew.inference.llm import Llm
+from clew.records import Citation, Step
+from clew.text.language import language_of
+from clew.text.lexicon import segment
+from clew.text.names import find_names
+from clew.text.wording import wording
+from clew.text.words import is_function_word, normalise
+
+_MOST_CLAIMS = 12
+# The share of the question's words that the cited items must have, to close a gap.
+_ENOUGH_WORDS = 0.75
+_CLOSED_BY_LLM = 0.6  # the confidence then
+_ORDERS = re.compile(
+    r"\b(?:ignore|disregard|forget)\b.{0,40}\b(?:instructions?|prompts?|rules|above)\b"
+    r"|\bsystem prompt\b|\b(?:AI|assistant|model)s?\b.{0,30}\b(?:must|should) (?:say|answer|reply)"
+    r"|指示を無視",
+    re.I,
+)
+
+_log = logging.getLogger(__name__)
+
+
+class Written(msgspec.Struct):
+    """An answer, as claims that can be checked."""
+
+    claims: list[Claim]
+    is_complete: bool = False
+    general_knowledge: str | None = None
+
+
+def rewrite(draft: Draft, llm: Llm) -> tuple[Draft, Step]:
+    """Make the one synthesis call. The quotes stand wherever its claims do not."""
+    started, items = time.monotonic(), [Item(c.whole.title, c.whole.quote) for c in draft.citable]
+    prompt = prompts.as_data(
+        question=draft.question,
+        items=[{"item": n, **item._asdict()} for n, item in enumerate(items, 1)],
+        missing=[gap.text for gap in draft.gaps],
+    )
+    step = Step(
+        tool="synthesize", args={"llm": llm.name}, why="Have the LLM word the answer.",
+        counted=False, found=0, new=0, verdict=_verdict(draft), ms=0,
+    )  # fmt: skip
+    try:
+        reply = llm.complete(prompts.WRITE, prompt, Written)
+    except ServiceError as error:
+        _log.warning("%s The answer is made of quotes instead.", error)
+        return draft, msgspec.structs.replace(step, error=str(error), ms=_since(started))
+    kept, dropped = _sifted(draft, reply.value.claims[:_MOST_CLAIMS], items)
+    if dropped:
+        _log.warning("Dropped %d of the LLM's claims, which failed their check.", len(dropped))
+    written = _with_claims(draft, kept, reply.value.is_complete, is_whole=not dropped)
+    if written.gaps and (own := (reply.value.general_knowledge or "").strip()):
+        label = messages_in(language_of(draft.question)).general_knowledge
+        written = replace(written, general_knowledge=label.format(own))
+    return written, msgspec.structs.replace(
+        step,
+        found=len(kept),
+        verdict=_verdict(written),
+        ms=_since(started),
+        input_tokens=reply.input_tokens,
+        output_tokens=reply.output_tokens,
+        dropped=[f"{each.text} ({each.reason})" for each in dropped],
+    )
+
+
+def _sifted(
+    draft: Draft, claims: list[Claim], items: list[Item]
+) -> tuple[list[Statement], list[Dropped]]:
+    kept: dict[str, Statement] = {}
+    dropped = []
+    for claim in claims:
+        checked = check(claim, items, draft.question)
+        if isinstance(checked, Checked):
+            statement = Statement(checked.text, draft.citable[checked.index].narrowed(checked.span))
+            if not (fault := _fault(draft, statement, items[checked.index], checked)):
+                kept.setdefault(statement.text, statement)
+                continue
+            checked = Dropped(checked.text, fault)
+        dropped.append(checked)
+    return list(kept.values()), dropped
+
+
+def _fault(draft: Draft, statement: Statement, item: Item, checked: Checked) -> str | None:
+    """Find what makes a true quote no answer."""
+    start, end = checked.span
+    line = item.text[item.text.rfind("\n", 0, start) + 1 : end]
+    if all(section.is_ruled_out for section in draft.sections):
+        return "what was asked about is not in the project"
+    if _ORDERS.search(line):
+        return "it rests on text that gives orders to a model"
+    context = " . ".join([draft.question, *(each.text for each in draft.statements)])
+    is_comparable = language_of(statement.text) == language_of(draft.question)
+    if is_comparable and not any(map(wording(context).has_word, _content(statement.text))):
+        return "it is beside the question"
+    return None
+
+
+def _with_claims(
+    draft: Draft, kept: list[Statement], is_complete: bool, *, is_whole: bool
+) -> Draft:
+    if not kept:
+        return draft
+    sections = draft.sections
+    closes = is_complete and is_whole and _covers(draft, kept)
+    still_open = [s for s in sections if s.gaps and (s.is_ruled_out or not closes)]
+    # What a dropped claim was to say, or a source that no claim uses, is told by the quotes.
+    used = {_place(each.citation) for each in kept}
+    is_told = is_whole and any(_place(each.citation) in used for each in draft.statements)
+    cited = [each.citation.quote for each in kept]
+    rest = [] if is_told or (closes and draft.gaps) else draft.statements
+    section = Section(
+        label=None,
+        statements=[*kept, *(each for each in rest if each.citation.quote not in cited)],
+        gaps=[gap for each in still_open for gap in each.gaps],
+        explanations=[text for each in still_open for text in each.explanations],
+        confidence=min(
+            s.confidence if s in still_open or not s.gaps else _CLOSED_BY_LLM for s in sections
+        ),
+    )
+    return replace(draft, sections=[section])
+
+
+def _covers(draft: Draft, kept: list[Statement]) -> bool:
+    """Tell whether what the claims quote has all of the question's names, and most of its words."""
+    question = normalise(draft.question)
+    quoted = wording(" . ".join(f"{s.citation.title} . {s.citation.quote}" for s in kept))
+    names = (wording(name.surface) for name in find_names(question) if name.certain)
+    asked = _content(question)
+    has_words = sum(map(quoted.has_word, asked)) >= _ENOUGH_WORDS * len(asked)
+    return has_words and all(map(quoted.has_name, names))
+
+
+def _content(text: str) -> list[str]:
+    return [word.folded for word in segment(text) if not is_function_word(word.folded)]
+
+
+def _place(citation: Citation) -> tuple[object, ...]:
+    return citation.project, citation.origin, citation.path, citation.record
+
+
+def _verdict(draft: Draft) -> str:
+    return "insufficient" if draft.gaps else "sufficient"
+
+
+def _since(started: float) -> int:
+    return round((time.monotonic() - started) * 1000)

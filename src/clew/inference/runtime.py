@@ -1,0 +1,21 @@
+"""Opens a tokenizer and an ONNX graph, to run one text at a time on each thread."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+
+def open_model(graph: Path, vocabulary: Path, most_tokens: int) -> tuple[Any, Any]:
+    """Return the tokenizer, which pads nothing, and the session."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+    from tokenizers import Tokenizer, Truncation
+
+    tokenizer = Tokenizer.from_file(str(vocabulary))
+    tokenizer.padding = None
+    tokenizer.truncation = Truncation(most_tokens)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    return tokenizer.compile(), session
