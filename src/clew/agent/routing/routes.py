@@ -23,6 +23,7 @@ from clew.text.lexicon import segment
 from clew.text.words import is_function_word
 from clew.tools.counts import node_types
 
+_WANTED = re.compile(r"(?:what|which) (?:(?:types?|kinds?) of )?(\w+)", re.I)
 _CLOSING = re.compile(r"\b(?:in|during|under|among|after|before) ((?!the|y?our)\w+(?: \w+)?)\W*\Z")
 
 
@@ -72,6 +73,8 @@ def _about(corpus: Corpus, text: str, spots: list[Spot]) -> Route | None:
     if not (best := best_intent(corpus, masked, tuple(filled), bar)):
         return None
     name, score = best
+    if (wanted := _WANTED.match(masked)) and unasked(wanted[1], name):
+        return None  # "Which small molecules bind X?" does not ask for proteins
     arguments = filled[name] | options_for(name, masked) | _with_archived(spots)
     names = tuple(spot.text for spot in spots)
     condition = _condition(text, masked, name)

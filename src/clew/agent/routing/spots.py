@@ -24,7 +24,17 @@ _HEAD_NOUN = re.compile(r" (?:disease|syndrome|disorder|cancer)\b")
 _AND = re.compile(r",? (?:and|or) |と")
 _TOWARDS = re.compile(r"\b(?:to|with|for|of) \Z")
 _IDENTIFIER = re.compile(r"[\w-]+:[\w-]+|\b(?=[\w-]*\d)[\w-]{6,}", re.A)
-_ANY_DOCUMENT = ("document", "note", "file", "page", "paper", "article", "publication", "文書")
+_ANY_DOCUMENT = (
+    "論文",
+    "document",
+    "note",
+    "file",
+    "page",
+    "paper",
+    "article",
+    "publication",
+    "文書",
+)
 _ANY_ENTITY = ("entity", "エンティティ")
 
 
@@ -155,6 +165,8 @@ def _partners(text: str, known: list[Spot]) -> Iterator[Spot]:
     """Yield the plain words that stand where a name would: "obesity and asthma", "… to asthma?"."""
     sure = [spot for spot in known if spot.sure]
     for word in unasked(text) if sure else ():
+        if commonness(word.folded) >= FILLER:
+            continue
         is_conjoined = any(
             _AND.fullmatch(text, min(s.end, word.end), max(s.start, word.start)) for s in sure
         )

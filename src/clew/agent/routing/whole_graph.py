@@ -22,13 +22,11 @@ from clew.text.lexicon import commonness, segment
 from clew.text.words import Word, stem
 
 _COMMUNITIES = 4
-_MOST_STRAY = 2  # words
 _LONGEST_TOPIC = 4  # words or names
 _SAME_TOPIC = re.compile(rf"{MASK}(?:(?: of | and |[ の-])?{MASK})+")
 _CLAUSE_END = re.compile(r"[:;,.?!] ")
 _RESTRICTS = re.compile(r"(?:in|on|among|of|with|only|just|that|which|but|if)\b", re.I)
 _ATTACHES = re.compile(rf"\b(?:{MASK}|in|on|for|with|by|about|from|to|are|is) (?:the |an? )?\Z")
-_THE_STORE = re.compile(r"\b(?:database|graph|project|corpus|collection|knowledge base)\b")
 
 
 def counting(corpus: Corpus, text: str) -> Iterator[Route]:
@@ -41,11 +39,7 @@ def counting(corpus: Corpus, text: str) -> Iterator[Route]:
     types = find_types(corpus, text)
     masked = mask(text, sorted((word for word, _ in types), key=lambda word: word.start))
     stray = unasked(masked, *WHOLE_GRAPH)
-    if (
-        NEGATION.search(masked)
-        or len(stray) > _MOST_STRAY
-        or any(_restricts(masked, w) for w in stray)
-    ):
+    if NEGATION.search(masked) or any(_restricts(masked, w) for w in stray):
         return
     if len({type for _, type in types}) == 1 and (
         best := best_intent(corpus, masked, ("count", "list"), CLEAR if stray else LIKELY)
@@ -55,18 +49,16 @@ def counting(corpus: Corpus, text: str) -> Iterator[Route]:
         yield Route(intent, "list_nodes", arguments, (type,), score + DOUBT)
     if (
         len(types) != 1
-        and not stray
+        and not unasked(masked, "statistics")
         and (best := best_intent(corpus, text, ("statistics",), CLEAR))
     ):
         yield Route("statistics", "get_graph_statistics", {}, (), best[1] - DOUBT)
 
 
 def _restricts(masked: str, word: Word) -> bool:
-    """Tell whether a stray word may narrow a count. With "the graph", a distant one does not."""
-    is_attached = _ATTACHES.search(masked, 0, word.start) or masked[word.end :].startswith(
-        f" {MASK}"
-    )
-    return bool(is_attached) or not _THE_STORE.search(masked) or not word.text.isascii()
+    """Tell whether a stray word may narrow a count, as all do but fillers that stand apart."""
+    is_attached = _ATTACHES.search(masked, 0, word.start) or masked.startswith(f" {MASK}", word.end)
+    return bool(is_attached) or commonness(word.folded) < FILLER
 
 
 def overview(corpus: Corpus, text: str, spots: list[Spot]) -> Route | None:
