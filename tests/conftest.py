@@ -7,10 +7,13 @@ from pathlib import Path
 import pytest
 
 from clew import Clew
+from tests.llm_server import LlmServer
 
 EXAMPLE = Path(__file__).parents[1] / "example" / "notes"
 BIOMED = EXAMPLE.with_name("biomed")
 BIOMED_FILES = sorted(file for file in BIOMED.iterdir() if file.suffix != ".md")
+# The prefixes of the variables that could send a test to a real service.
+SERVICES = ("CLEW_LLM", "CLEW_X_", "XAI_", "ANTHROPIC_", "OPENAI_", "OLLAMA_")
 
 
 class Folder:
@@ -37,7 +40,19 @@ class Folder:
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("CLEW_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("CLEW_PROJECT", raising=False)
+    for name in [name for name in os.environ if name.startswith(SERVICES)]:
+        monkeypatch.delenv(name)
     return tmp_path / "home"
+
+
+@pytest.fixture
+def llm(home, monkeypatch):
+    """A scripted server that stands for every provider. No LLM is named."""
+    with LlmServer() as server:
+        monkeypatch.setenv("CLEW_LLM_BASE_URL", server.url)
+        monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-made-up")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield server
 
 
 @pytest.fixture
