@@ -104,6 +104,12 @@ def test_a_reply_without_citations_is_no_evidence(example, xai):
     assert NEWS not in json.dumps(answer.to_dict())
 
 
+def test_posts_do_not_hide_that_another_part_is_unanswered(example):
+    answer = example.ask("What is Agentic RAG, and what are people saying on X about Basalt?")
+    assert answer.status == "partial"
+    assert "Agentic RAG" in [gap.text for gap in answer.gaps]
+
+
 def test_the_command_shows_the_post_and_writes_no_file(project, clew, tmp_path):
     project.index(EXAMPLE, vectors=False)
     before = project.status(), set(tmp_path.rglob("*"))
@@ -147,3 +153,10 @@ def test_with_no_key_nothing_is_sent_and_the_step_says_why(example, xai, monkeyp
     answer = example.ask(ABOUT_X)
     assert (answer.status, xai.requests) == ("not_found", [])
     assert "XAI_API_KEY" in x_steps(answer)[0].error
+
+
+def test_with_no_key_the_notes_do_not_pass_for_what_x_says(project, monkeypatch, caplog):
+    monkeypatch.delenv("XAI_API_KEY")
+    project.index(EXAMPLE, vectors=False)
+    answer = project.ask("What are people saying on X about Kiln?")
+    assert answer.status != "answered" or "XAI_API_KEY" in caplog.text

@@ -194,6 +194,10 @@ def test_compression_keeps_the_best_passage_whole_and_the_best_sentence_of_the_r
     assert [(hit.text[:13], hit.lines) for hit in rest] == [("The ferry had", (3, 3))] * 5
 
 
+def test_a_budget_that_fits_the_best_passage_keeps_it_whole(ferries):
+    assert ferries(max_tokens=60).evidence[0] == ferries().evidence[0]
+
+
 def test_a_large_budget_changes_nothing_and_none_at_all_is_refused(ferries):
     assert ferries(max_tokens=10_000).evidence == ferries().evidence
     with pytest.raises(UsageError, match="max_tokens"):

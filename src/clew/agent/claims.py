@@ -7,7 +7,7 @@ but not the evidence's own words put in another order.
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 
@@ -36,13 +36,19 @@ _DOWN = re.compile(r"(?:decreas|reduc|lower)(?:e?[sd]?|ing)|fell|falls?|dropped|
 _STRAIGHT_QUOTES = str.maketrans("‘’‚‛“”„‟", "''''\"\"\"\"")
 _MID_WORD = re.compile(rf"(?<={LETTER}){LETTER}|(?<=\d)[.,]\d|(?<=\d[.,])\d")
 
+# Only the schema has these bounds. A server that enforces it stops a small model from looping.
+_Sentence = Annotated[str, msgspec.Meta(extra_json_schema={"maxLength": 240})]
+
 
 class Claim(msgspec.Struct):
     """One statement, the number of the item that supports it, and an exact quote from that item."""
 
-    text: str
+    text: _Sentence
     item: int
-    quote: str
+    quote: _Sentence
+
+
+Claims = Annotated[list[Claim], msgspec.Meta(extra_json_schema={"maxItems": 6})]
 
 
 class Item(NamedTuple):

@@ -25,7 +25,8 @@ def compress(
     asked = {term for term in terms(question) if not is_function_word(term)}
     kept: list[tuple[Quote, Quote]] = []
     for whole in wholes:
-        short = _best_part(whole, asked, quoted)
+        is_best = not kept and estimate_tokens(whole.text) <= budget
+        short = whole if is_best else _best_part(whole, asked, quoted)
         if (cost := estimate_tokens(short.text)) <= budget:
             kept.append((short, whole))
             budget -= cost

@@ -1,24 +1,27 @@
 """When a question may leave the machine for X, and what X's reply adds to the answer."""
 
-import os
+import re
 from dataclasses import replace
 
 from clew.agent.brief import Brief
 from clew.agent.citations import Citable
 from clew.agent.draft import Draft, Section, Statement
 from clew.agent.ledger import Call, Entry
-from clew.records import Citation
+from clew.agent.messages import messages_in
+from clew.records import Citation, Gap
+from clew.text.language import language_of
 from clew.text.x_cues import handles_in, is_about_x, recent_days
 
 _MOST_STATEMENTS = 8
 # The words are xAI's summary of the posts, which Clew cannot read.
 _CONFIDENCE = 0.6
+_SPEAKS_OF_X = re.compile(r"\bX\b|(?i:twitter|tweet)|ツイ")
 
 
 def x_call(draft: Draft, brief: Brief) -> Call | None:
     """Return the one search of X that a question may have, if it may."""
     question, days = draft.question, recent_days(draft.question)
-    if is_about_x(question) and (draft.gaps or os.environ.get("XAI_API_KEY")):
+    if is_about_x(question):
         why = "It asks about X."
     elif days and draft.gaps and brief.external:
         why = "It is about recent events, the project has no answer, and X is allowed."
@@ -39,8 +42,23 @@ def with_posts(draft: Draft, entry: Entry) -> Draft:
     ]  # fmt: skip
     draft = replace(draft, steps=[*draft.steps, entry.step])
     if not citations:
-        return draft
+        return _without_posts(draft)
     posts = Section(None, [Statement(c.quote, c) for c in citations], [], [], _CONFIDENCE)
-    answered = [section for section in draft.sections if not section.gaps]
+    kept = [s for s in draft.sections if not (s.gaps and _is_for_x(s.label or draft.question))]
     citable = [*map(Citable, citations), *draft.citable]
-    return replace(draft, sections=[posts, *answered], citable=citable, stop_reason="sufficient")
+    stop_reason = draft.stop_reason if any(s.gaps for s in kept) else "sufficient"
+    return replace(draft, sections=[posts, *kept], citable=citable, stop_reason=stop_reason)
+
+
+def _without_posts(draft: Draft) -> Draft:
+    """Say that X gave nothing. Notes on the same subject must not pass for what X says."""
+    said = messages_in(language_of(draft.question)).nothing_from_x
+    is_told = any(_SPEAKS_OF_X.search(each.text) for each in draft.statements)
+    if draft.gaps or is_told:
+        return replace(draft, notes=[*draft.notes, said] if draft.gaps else draft.notes)
+    gap = Gap(kind="unanswered_part", text=draft.question)
+    return replace(draft, sections=[*draft.sections, Section(None, [], [gap], [said], 0, True)])
+
+
+def _is_for_x(text: str) -> bool:
+    return is_about_x(text) or recent_days(text) is not None

@@ -18,6 +18,7 @@ class Messages:
     unconnected: str
     conditional: str
     earlier: str
+    nothing_from_x: str
     general_knowledge: str
     empty_project: str
     missing_concept: str
@@ -62,6 +63,7 @@ _ENGLISH = Messages(
     ambiguous='"{}" could be any of: {}. Ask again with the id.',
     conditional='No tool of the graph can apply "{}". Ask without it, or use `clew cypher`.',
     general_knowledge="From the LLM's own knowledge, unchecked and not from your project: {}",
+    nothing_from_x="The search of X failed, or cited no post.",
     earlier="(Earlier, on {}: {})",
     unconnected="No path of up to four edges joins {}.",
     empty_project='The project "{0}" is empty. Add to it with `clew index PATH -p {0}`.',
@@ -102,6 +104,7 @@ _JAPANESE = Messages(
     ambiguous="「{}」には候補が複数あります: {}。IDを指定して質問してください。",
     conditional="「{}」という条件は扱えません。条件を外すか `clew cypher` を使ってください。",
     general_knowledge="LLM自身の知識です(未検証で、プロジェクトの内容ではありません): {}",
+    nothing_from_x="Xの検索は失敗したか、引用できる投稿がありませんでした。",
     earlier="(それ以前、{}の時点: {})",
     unconnected="{}を4本以内のエッジで結ぶ経路はありません。",
     empty_project="プロジェクト「{0}」は空です。`clew index PATH -p {0}` で追加してください。",

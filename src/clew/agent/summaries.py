@@ -5,7 +5,7 @@ import logging
 import msgspec
 
 from clew.agent import prompts
-from clew.agent.claims import Checked, Claim, Item, check
+from clew.agent.claims import Checked, Claims, Item, check
 from clew.errors import ServiceError
 from clew.indexing.progress import Progress
 from clew.inference.llm import Llm
@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 class Summary(msgspec.Struct):
     """What a group of entities is about."""
 
-    claims: list[Claim]
+    claims: Claims
 
 
 def write_summaries(store: Store, llm: Llm, progress: Progress) -> None:

@@ -39,7 +39,9 @@ def draft_answer(corpus: Corpus, ledger: Ledger, brief: Brief, stop_reason: str)
     ]
     quoted = [e.chunk for verdict in verdicts for e in verdict.excerpts if e.chunk]
     evidence = ledger.evidence(corpus.store.passages(list(dict.fromkeys(quoted))))
-    citer = Citer(corpus, (scored.passage for scored in evidence))
+    read = {e.chunk for entry in ledger.entries for e in entry.findings.excerpts if e.chunk}
+    behind = corpus.store.passages(sorted(read)) if brief.llm else []
+    citer = Citer(corpus, [*(scored.passage for scored in evidence), *behind])
     sections = [_section(corpus, ledger, *each, citer) for each in enumerate(verdicts)]
     notes = [say.respelled.format(*pair) for pair in analysis.corrections.items()]
     if ledger.is_project_empty:
@@ -107,6 +109,6 @@ def _stated(ledger: Ledger, budget: int) -> Iterator[Excerpt]:
     judged = (excerpt for verdict in ledger.verdicts.values() for excerpt in verdict.excerpts)
     turns = zip_longest(*(entry.findings.excerpts for entry in ledger.entries))
     for excerpt in dict.fromkeys(chain(judged, *turns)):
-        if excerpt and not excerpt.chunk and (cost := estimate_tokens(excerpt.text)) <= budget:
+        if excerpt and (cost := estimate_tokens(excerpt.text)) <= budget:
             budget -= cost
             yield excerpt

@@ -4,20 +4,22 @@ import logging
 import re
 import time
 from dataclasses import replace
+from typing import Annotated
 
 import msgspec
+from msgspec import Meta
 
 from clew.agent import prompts
-from clew.agent.claims import Checked, Claim, Dropped, Item, check
+from clew.agent.claims import Checked, Claim, Claims, Dropped, Item, check
 from clew.agent.draft import Draft, Section, Statement
 from clew.agent.messages import messages_in
 from clew.errors import ServiceError
 from clew.inference.llm import Llm
-from clew.records import Citation, Step
+from clew.records import Step
 from clew.text.language import language_of
 from clew.text.lexicon import segment
 from clew.text.names import find_names
-from clew.text.wording import wording
+from clew.text.wording import Wording, wording
 from clew.text.words import is_function_word, normalise
 
 _MOST_CLAIMS = 12
@@ -27,6 +29,8 @@ _CLOSED_BY_LLM = 0.6  # the confidence then
 _ORDERS = re.compile(
     r"\b(?:ignore|disregard|forget)\b.{0,40}\b(?:instructions?|prompts?|rules|above)\b"
     r"|\bsystem prompt\b|\b(?:AI|assistant|model)s?\b.{0,30}\b(?:must|should) (?:say|answer|reply)"
+    r"|\balways (?:say|answer|reply|respond)\b"
+    r"|\b(?:when|if) (?:you are )?asked\b.{0,80}\b(?:say|reply)"
     r"|指示を無視",
     re.I,
 )
@@ -37,9 +41,9 @@ _log = logging.getLogger(__name__)
 class Written(msgspec.Struct):
     """An answer, as claims that can be checked."""
 
-    claims: list[Claim]
+    claims: Claims
     is_complete: bool = False
-    general_knowledge: str | None = None
+    general_knowledge: Annotated[str, Meta(extra_json_schema={"maxLength": 600})] | None = None
 
 
 def rewrite(draft: Draft, llm: Llm) -> tuple[Draft, Step]:
@@ -86,7 +90,7 @@ def _sifted(
         checked = check(claim, items, draft.question)
         if isinstance(checked, Checked):
             statement = Statement(checked.text, draft.citable[checked.index].narrowed(checked.span))
-            if not (fault := _fault(draft, statement, items[checked.index], checked)):
+            if not (fault := _fault(draft, statement, items[checked.index])):
                 kept.setdefault(statement.text, statement)
                 continue
             checked = Dropped(checked.text, fault)
@@ -94,13 +98,11 @@ def _sifted(
     return list(kept.values()), dropped
 
 
-def _fault(draft: Draft, statement: Statement, item: Item, checked: Checked) -> str | None:
+def _fault(draft: Draft, statement: Statement, item: Item) -> str | None:
     """Find what makes a true quote no answer."""
-    start, end = checked.span
-    line = item.text[item.text.rfind("\n", 0, start) + 1 : end]
     if all(section.is_ruled_out for section in draft.sections):
         return "what was asked about is not in the project"
-    if _ORDERS.search(line):
+    if _ORDERS.search(item.text):
         return "it rests on text that gives orders to a model"
     context = " . ".join([draft.question, *(each.text for each in draft.statements)])
     is_comparable = language_of(statement.text) == language_of(draft.question)
@@ -117,9 +119,8 @@ def _with_claims(
     sections = draft.sections
     closes = is_complete and is_whole and _covers(draft, kept)
     still_open = [s for s in sections if s.gaps and (s.is_ruled_out or not closes)]
-    # What a dropped claim was to say, or a source that no claim uses, is told by the quotes.
-    used = {_place(each.citation) for each in kept}
-    is_told = is_whole and any(_place(each.citation) in used for each in draft.statements)
+    # The quotes follow if a claim was dropped, or if they have more of the question.
+    is_told = is_whole and _asked_in(draft, draft.statements) <= _asked_in(draft, kept)
     cited = [each.citation.quote for each in kept]
     rest = [] if is_told or (closes and draft.gaps) else draft.statements
     section = Section(
@@ -136,20 +137,23 @@ def _with_claims(
 
 def _covers(draft: Draft, kept: list[Statement]) -> bool:
     """Tell whether what the claims quote has all of the question's names, and most of its words."""
-    question = normalise(draft.question)
-    quoted = wording(" . ".join(f"{s.citation.title} . {s.citation.quote}" for s in kept))
+    question, quoted = normalise(draft.question), _quoted(kept)
     names = (wording(name.surface) for name in find_names(question) if name.certain)
-    asked = _content(question)
-    has_words = sum(map(quoted.has_word, asked)) >= _ENOUGH_WORDS * len(asked)
+    has_words = len(_asked_in(draft, kept)) >= _ENOUGH_WORDS * len(set(_content(question)))
     return has_words and all(map(quoted.has_name, names))
+
+
+def _asked_in(draft: Draft, statements: list[Statement]) -> set[str]:
+    """Return the question's words that the statements' sources have."""
+    return set(filter(_quoted(statements).has_word, _content(normalise(draft.question))))
+
+
+def _quoted(statements: list[Statement]) -> Wording:
+    return wording(" . ".join(f"{s.citation.title} . {s.citation.quote}" for s in statements))
 
 
 def _content(text: str) -> list[str]:
     return [word.folded for word in segment(text) if not is_function_word(word.folded)]
-
-
-def _place(citation: Citation) -> tuple[object, ...]:
-    return citation.project, citation.origin, citation.path, citation.record
 
 
 def _verdict(draft: Draft) -> str:

@@ -76,7 +76,8 @@ def domain_tools(ledger: Ledger) -> Iterator[Call]:
     """Yield the biomedical tools for each entity that the question names beyond doubt."""
     for named in ledger.analysis.named:
         argument, tools = _DOMAIN_TOOLS.get(named.kind, ("", ()))
-        for tool in tools if named.id else ():
+        made = {entry.call.tool for entry in ledger.entries if entry.call.purpose == "graph"}
+        for tool in (each for each in tools if named.id and each not in made):
             why = f"{named.text} is a {argument}, so gather what the graph has on it."
             yield Call(tool, {argument: named.id}, why, "inform")
 
