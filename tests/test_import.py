@@ -256,7 +256,7 @@ def answers(project):
         project.ask(q, as_of=day).to_dict() for q in questions for day in (None, "2024-01-01")
     ]
     for result in results:
-        for each in result["citations"] + result["evidence"]:
+        for each in result["citations"] + result["evidence"] + result["steps"]:
             del each["project"]
     tools = [call(project, "get_graph_statistics"), call(project, "get_community_summary")]
     return timeless([*results, *tools, project.graph("Kiln")])
@@ -321,3 +321,24 @@ def test_a_truncated_export_is_refused(biomed, project, tmp_path, name, kept):
     report = project.import_graph(file, skip_bad_rows=True, vectors=False)
     assert [skipped.path for skipped in report.skipped] == [str(file)]
     assert Clew.projects() == []
+
+
+def test_a_file_of_which_nothing_is_understood_is_not_passed_in_silence(project, data):
+    file = data.write_records("events.jsonl", {"type": "event", "name": "Launch"})
+    (skipped,) = project.import_graph(file, format="memory", vectors=False).skipped
+    assert "all of it is left out" in skipped.reason
+
+
+def test_an_imported_document_keeps_the_path_that_it_came_from(project, data):
+    nodes = {
+        "Entity": [{"id": "e", "name": "Kiln"}],
+        "Document": [{"id": "d", "title": "a.md", "source_path": "docs/a.md"}],
+        "Chunk": [{"id": "c", "text": "Kiln caches builds.", "chunk_index": 0}],
+    }
+    edges = {
+        "HAS_CHUNK": [{"_start_id": "d", "_end_id": "c"}],
+        "SOURCED_FROM": [{"_start_id": "e", "_end_id": "d"}],
+    }
+    export = {"version": "1.0", "nodes": nodes, "relationships": edges}
+    load(project, data.write("export.json", json.dumps(export)))
+    assert [row["source_path"] for row in project.graph("Kiln")["provenance"]] == ["docs/a.md"]

@@ -59,7 +59,7 @@ class Citer:
             path=path,
             record=passage.record,
             lines=passage.lines(span) if path else None,
-            pmids=[passage.pmid] if passage.pmid else [],
+            pmids=[pmid] if (pmid := passage.imported and passage.imported.pmid) else [],
             stale=self._has_changed(passage.source),
         )
         return Citable(citation, passage, span[0])

@@ -1,9 +1,10 @@
 """The tools that read a question's ledger, and so are made anew for each question."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
+from msgspec import Meta
 
 from clew.agent import prompts
 from clew.agent.ledger import Ledger
@@ -22,6 +23,9 @@ _CYPHER_SECONDS = 10
 _LONGEST_SHOWN = 400  # characters
 _MOST_SHOWN = 5  # findings of each call
 
+# Only the schema has the bound. A server that enforces it stops a small model from looping.
+_Bounded = Annotated[str, Meta(extra_json_schema={"maxLength": 600})]
+
 
 class PartArguments(Arguments, frozen=True):
     """Arguments that name a part of the question."""
@@ -32,14 +36,14 @@ class PartArguments(Arguments, frozen=True):
 class Rewording(msgspec.Struct):
     """Other ways to search for a question."""
 
-    translation: str
-    queries: list[str]
+    translation: _Bounded
+    queries: Annotated[list[_Bounded], Meta(extra_json_schema={"maxItems": _MOST_REWORDINGS})]
 
 
 class WrittenQuery(msgspec.Struct):
     """A read-only Cypher query."""
 
-    cypher: str
+    cypher: _Bounded
 
 
 def reranking(ledger: Ledger) -> Tool[PartArguments]:

@@ -153,7 +153,7 @@ def _only_names_match(reading: Reading) -> bool:
 
     They are a few words under a name, which the network takes for a close match to anything on it.
     """
-    if not all(passage.is_imported and not passage.pmid for passage in reading.passages):
+    if not all(passage.imported and not passage.imported.pmid for passage in reading.passages):
         return False
     names = wording(" ".join(passage.title for passage in reading.passages))
     rest = [word for word in reading.asked if not names.has_word(word.folded)]

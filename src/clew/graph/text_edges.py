@@ -30,7 +30,7 @@ class Mentions:
 
     def title(self, passage: Passage) -> Entity | None:
         """Return the entity that the passage's file is titled after."""
-        keys = [] if passage.is_imported else passage.title_keys[:1]
+        keys = [] if passage.imported else passage.title_keys[:1]
         return next((_choose(self._named.get(key, []), passage) for key in keys), None)
 
     def meant(self, mention: Mention, passage: Passage) -> Entity | None:
@@ -42,7 +42,7 @@ class Mentions:
 
 def text_evidence(store: StoreReader, passages: Sequence[Passage]) -> Iterator[Evidence]:
     """Yield the edges of passages. Imported documents have none: their sources state their own."""
-    own = [passage for passage in passages if not passage.is_imported]
+    own = [passage for passage in passages if not passage.imported]
     mentions = Mentions(store, own)
     for passage in own:
         for subject, target, sentence, verb in dict.fromkeys(_pairs(mentions, passage)):

@@ -142,7 +142,7 @@ def _relationship(edge: Edge) -> Relationship:
 
 def _mentioned(store: StoreReader) -> Iterator[Relationship]:
     """Yield the edges between the user's own text and the entities that it names."""
-    passages = [passage for passage in store.all_passages() if not passage.is_imported]
+    passages = [passage for passage in store.all_passages() if not passage.imported]
     mentions, sources = Mentions(store, passages), defaultdict[str, dict[str, None]](dict)
     for passage in passages:
         for entity in mentions.entities(passage):

@@ -18,7 +18,7 @@ from clew.text.dates import now
 
 FORMAT = "clew"
 _VERSION = 1
-_OPENING = re.compile(r'\s*\{\s*"clew_export"\s*:\s*(\d+)')
+_MARK = re.compile(r'"clew_export"\s*:\s*(\d+)')
 
 
 class Archive(msgspec.Struct, frozen=True):
@@ -69,13 +69,13 @@ def write(store: StoreReader, output: BinaryIO | gzip.GzipFile, *, vectors: bool
 
 def is_one(text: str) -> bool:
     """Tell whether a text is an archive."""
-    return _OPENING.match(text) is not None
+    return _MARK.search(text) is not None
 
 
 def read(text: str, origin: str) -> Archive:
     """Parse an archive, whose files keep their own paths and come from `origin`."""
-    opening = _OPENING.match(text)
-    if opening and int(opening[1]) > _VERSION:
+    mark = _MARK.search(text)
+    if mark and int(mark[1]) > _VERSION:
         raise SourceError("a newer Clew exported it; upgrade Clew")
     try:
         archive = msgspec.json.decode(text, type=Archive)

@@ -191,6 +191,13 @@ def _read_file(path: Path, options: Options, before: Import | None, batch: Batch
         batch.loaded.append(Loaded(str(path), format))
         return
     statements = readers.read_graph(text, path, format, options.columns)
+    if statements.left_out and not (
+        statements.claims or statements.documents or statements.problems
+    ):
+        reasons = ", ".join(statements.left_out)
+        raise SourceError(
+            f"as {format}, all of it is left out ({reasons}); give the right --format"
+        )
     is_plain = not (options.columns or statements.problems)
     if statements.problems:
         batch.skipped += (Skipped(path=str(path), reason=r) for r in _faults(statements, options))

@@ -9,16 +9,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
 from clew.errors import ServiceError, UsageError
-from clew.text.sentences import Span
+from clew.inference.xai_reply import Reply, read_reply
 from clew.text.words import normalise
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
 DEFAULT_MODEL = "grok-4.3"
 MOST_HANDLES = 20  # xAI's limit
@@ -28,14 +27,11 @@ _SECONDS = 90.0
 _SECONDS_TO_CONNECT = 10.0
 _PAUSES = (0.5, 2.0)  # seconds before each retry
 _LONGEST_PAUSE = 20.0
-_LONGEST_DETAIL = 300
 _SHORTEST_REAL_KEY = 8
 # These log a response's status line or headers, in which a server could echo the key.
 _HTTP_LOGGERS = ("httpx2", "httpcore2.http11")
 
 _HANDLE = re.compile(r"@?([A-Za-z0-9_]+)")
-_WEB_URL = re.compile(r"https?://[^/?#\s<>][^\s<>]*", re.IGNORECASE)
-_MARKER = re.compile(r"(?:(?<=\)), ?| ?)\[\[\d+\]\]\(((?:[^\s()]|\([^\s()]*\))*)\)")
 
 _CHECK_KEY = "Check XAI_API_KEY against your keys at https://console.x.ai."
 _CHECK_ADDRESS = "Check XAI_BASE_URL, or unset it."
@@ -92,34 +88,6 @@ class Search:
         }
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
-    """A post or page. It is `used` if the text points at it, and otherwise was only seen."""
-
-    url: str
-    title: str | None
-    used: bool
-
-
-class Anchor(NamedTuple):
-    """The part of the prose that cites a URL. A marker's span is the character before it."""
-
-    span: Span
-    url: str
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    """`text` has its [[1]](url) markers; `prose`, which `anchors` index, is without them."""
-
-    text: str
-    prose: str
-    anchors: list[Anchor]
-    sources: list[Source]
-    model: str | None
-    usage: dict[str, int | None]
-
-
 class _Response(NamedTuple):
     status: int
     content: bytes
@@ -155,7 +123,7 @@ class Client:
             raise ServiceError(
                 "xAI's reply is not a JSON object. Try again, and check XAI_BASE_URL if it is set."
             )
-        reply = _reply(document)
+        reply = read_reply(document)
         if document.get("error") or not reply.prose.strip():
             raise ServiceError(
                 f"xAI's reply has no answer.{_quoted(document)} Try again, or reword the query."
@@ -257,12 +225,6 @@ class _NoConnectionError(ServiceError):
     """The request was never sent."""
 
 
-class _Annotation(NamedTuple):
-    url: str
-    title: str | None
-    span: Span
-
-
 def _key() -> str:
     key = os.environ.get("XAI_API_KEY", "").strip()
     if not key:
@@ -279,7 +241,7 @@ def _base_url() -> str:
     url = os.environ.get("XAI_BASE_URL", "").strip() or _BASE_URL
     with suppress(ValueError):
         parts = urlsplit(url)
-        if _is_web_url(url) and (parts.hostname or "").encode("idna") and parts.port != 0:
+        if is_web_url(url) and (parts.hostname or "").encode("idna") and parts.port != 0:
             return url
     raise ServiceError(f"XAI_BASE_URL is no http or https address. Write one like {_BASE_URL}/v1.")
 
@@ -319,96 +281,5 @@ def _quoted(document: dict[str, Any] | None) -> str:
     """Return the server's own words, from either form of error body, as a sentence."""
     match document:
         case {"error": str(said)} | {"error": {"message": str(said)}} if said:
-            return f' It said: "{_brief(said).rstrip(".")}".'
+            return f' It said: "{shortened(said).rstrip(".")}".'
     return ""
-
-
-def _brief(text: str) -> str:
-    return " ".join(text.split())[:_LONGEST_DETAIL]
-
-
-def _reply(document: dict[str, Any]) -> Reply:
-    text, prose = "", ""
-    anchors: list[Anchor] = []
-    annotations: list[_Annotation] = []
-    for part in _text_parts(document):
-        if text:
-            text, prose = f"{text}\n\n", f"{prose}\n\n"
-        own = _annotations(_field(part, "annotations", list))
-        annotations += own
-        for (start, end), url in _anchors(part["text"], own):
-            anchors.append(Anchor((len(prose) + start, len(prose) + end), url))
-        text += _MARKER.sub(
-            lambda marker: marker[0] if _is_web_url(marker[1]) else "", part["text"]
-        )
-        prose += _MARKER.sub("", part["text"])
-    annotations += _annotations(_field(document, "citations", list))
-    used = [anchor.url for anchor in anchors]
-    urls = dict.fromkeys([*used, *(each.url for each in annotations)])
-    titles = {each.url: each.title for each in annotations if each.title}
-    sources = [Source(url, titles.get(url), url in used) for url in urls]
-    return Reply(text, prose, anchors, sources, _field(document, "model", str), _usage(document))
-
-
-def _field(holder: object, name: str, kind: type[T]) -> T | None:
-    """Return a field if it is of this kind. A reply is paid for, so an odd part is passed over."""
-    value = holder.get(name) if isinstance(holder, dict) else None
-    return value if isinstance(value, kind) else None
-
-
-def _annotations(given: list[Any] | None) -> list[_Annotation]:
-    """Read citations, each an object or a bare URL."""
-    found = []
-    for each in given or ():
-        url = each if isinstance(each, str) else _field(each, "url", str)
-        if url and _is_web_url(url):
-            title = _brief(_field(each, "title", str) or "")
-            start, end = (_field(each, name, int) or 0 for name in ("start_index", "end_index"))
-            # The title is often just the marker's number, or the URL again.
-            is_title = title not in ("", url) and not title.isdecimal()
-            found.append(_Annotation(url, title if is_title else None, (start, end)))
-    return found
-
-
-def _text_parts(document: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    for item in _field(document, "output", list) or ():
-        for part in _field(item, "content", list) or ():
-            match item, part:
-                case {"type": "message"}, {"type": "output_text", "text": str()}:
-                    yield part
-
-
-def _anchors(text: str, annotations: list[_Annotation]) -> list[Anchor]:
-    """Return what cites each URL, as spans of the text without its markers."""
-    markers = list(_MARKER.finditer(text))
-
-    def unmarked(offset: int) -> int:
-        return offset - sum(min(m.end(), offset) - m.start() for m in markers if m.start() < offset)
-
-    anchors = [
-        Anchor((unmarked(marker.start()) - 1, unmarked(marker.start())), marker[1])
-        for marker in markers
-        if _is_web_url(marker[1])
-    ]
-    # Where a URL has a marker, its annotation only points at that marker.
-    marked = {anchor.url for anchor in anchors}
-    for url, _, (start, end) in annotations:
-        if url not in marked and 0 <= start < end <= len(text):
-            anchors.append(Anchor((unmarked(start), unmarked(end)), url))
-    return sorted(anchors, key=lambda anchor: anchor.span)
-
-
-def _is_web_url(url: str) -> bool:
-    return url.isprintable() and bool(_WEB_URL.fullmatch(url))
-
-
-def _usage(document: dict[str, Any]) -> dict[str, int | None]:
-    """Return the counts that xAI bills for. One that it does not report is None."""
-    usage = document.get("usage")
-    tools = _field(usage, "server_side_tool_usage_details", dict)
-    return {
-        "input_tokens": _field(usage, "input_tokens", int),
-        "output_tokens": _field(usage, "output_tokens", int),
-        "posts": _field(tools, "x_posts_fetched", int),
-        "profiles": _field(tools, "x_users_fetched", int),
-    }

@@ -51,7 +51,7 @@ class Corpus:
         """
         if not passage.is_true_on(self.as_of):
             return False
-        if not passage.is_imported or not (ended := self.remember(_ended).get(passage.title)):
+        if not passage.imported or not (ended := self.remember(_ended).get(passage.title)):
             return True
         start, end = span or (0, None)
         over = [text for text, day in ended if day > (passage.valid_from or "")]

@@ -117,11 +117,18 @@ class SourceFile(Struct, frozen=True):
         return hashlib.sha256(data).hexdigest()
 
 
+class Imported(Struct, frozen=True):
+    """What an imported file says of one of its documents. `source_path` is where that came from."""
+
+    valid_to: str | None = None
+    pmid: str | None = None
+    source_path: str | None = None
+
+
 class Passage(Struct, frozen=True):
     """A stored chunk with its document. `vector` holds float16 values.
 
-    An imported document comes with its own entities, so none are derived from its words. Only such
-    a document has a `valid_to` or a `pmid`.
+    An imported document comes with its own entities, so none are derived from its words.
     """
 
     chunk: Chunk
@@ -134,9 +141,12 @@ class Passage(Struct, frozen=True):
     vector: bytes | None
     recorded_at: str
     valid_from: str | None
-    valid_to: str | None
-    pmid: str | None
-    is_imported: bool
+    imported: Imported | None
+
+    @property
+    def valid_to(self) -> str | None:
+        """The day on which it stopped being true. Only observations have one."""
+        return self.imported.valid_to if self.imported else None
 
     def is_true_on(self, as_of: str | None) -> bool:
         """Tell whether it holds on a day or, with none, has not ended. Plans may be dated ahead."""

@@ -49,7 +49,7 @@ def graph_context(corpus: Corpus, arguments: ContextArguments) -> Findings:
     }
     memberships = store.communities_of([entity.id for entity in seeded])
     belonging = [(c, entity) for entity in seeded for c in memberships.get(entity.id, [])]
-    sourced = {(e.name, p.title, p.source.path): None for e in seeded for p in about[e]}
+    sourced = {(e.name, p.title, _source_path(p)): None for e in seeded for p in about[e]}
     data = {
         "seed_entities": [_entity(entity) | {"score": round(score, 4)} for entity, score in seeds],
         "seed_chunks": [
@@ -115,10 +115,14 @@ def _context(about: dict[Entity, list[Passage]]) -> Iterator[dict[str, Any]]:
         yield {
             "text": passage.chunk.text,
             "document": passage.title,
-            "source_path": passage.source.path,
+            "source_path": _source_path(passage),
             "entities": names,
             "chunk_index": passage.chunk.position,
         }
+
+
+def _source_path(passage: Passage) -> str:
+    return (passage.imported and passage.imported.source_path) or passage.source.path
 
 
 def _entity(entity: Entity) -> dict[str, Any]:

@@ -125,7 +125,7 @@ def record_findings(corpus: Corpus, entity: Entity) -> Findings:
         if text in found.observations
     ]
     excerpts = [*descriptions(corpus.store, [entity]), *observed[:_MOST_TOLD]]
-    if fields and entity.path and not observed:
+    if any(facts.values()) and entity.path and not observed:
         excerpts.append(Excerpt(f"{entity.name} ({fields})", entity.path, line=entity.line))
     if not (entity.description or observed):
         excerpts += map(excerpt, sorted(corpus.graph().edges([entity]), key=strength)[:_MOST_TOLD])

@@ -7,7 +7,8 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
-from clew.inference.xai import DEFAULT_MODEL, MOST_HANDLES, Client, Reply, Search
+from clew.inference.xai import DEFAULT_MODEL, MOST_HANDLES, Client, Search
+from clew.inference.xai_reply import Reply
 from clew.retrieval.corpus import Corpora
 from clew.store.graph_rows import Excerpt
 from clew.text.sentences import Span, split_sentences

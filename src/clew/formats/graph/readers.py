@@ -95,7 +95,7 @@ def read_graph(text: str, path: Path, format: str, columns: Mapping[str, str]) -
 
 def _check_roles(columns: Mapping[str, str]) -> None:
     if unknown := [role for role in columns if role not in ROLES]:
-        raise UsageError(f"there is no column role {unknown[0]!r}; use one of {', '.join(ROLES)}")
+        raise UsageError(f"There is no column role {unknown[0]!r}. Use {', '.join(ROLES)}.")
 
 
 def _line_of(problem: Problem) -> int:

@@ -15,6 +15,7 @@ from clew.store.rows import (
     Document,
     Extent,
     Fact,
+    Imported,
     Mention,
     ModelRecord,
     NameUse,
@@ -264,8 +265,9 @@ class TextReader:
                     (SELECT json_group_array(key ORDER BY kind DESC, key) FROM namings
                      WHERE document = d.id AND kind != 'abbreviation'),
                     path, stamp, f.digest, record, d.line, vector, d.recorded_at, date,
-                    iif(format IS NULL, NULL, metadata ->> 'valid_to'),
-                    iif(format IS NULL, NULL, metadata ->> 'pmid'), format IS NOT NULL
+                    iif(format IS NULL, NULL, json_array(
+                        metadata ->> 'valid_to', metadata ->> 'pmid', metadata ->> 'source_path'
+                    ))
                 FROM chunks c JOIN documents d ON d.id = c.document JOIN files f ON f.id = d.file
                 LEFT JOIN imports i ON i.file = f.id
                 LEFT JOIN vectors v ON v.key = vector_key WHERE c.id IN {EACH}""",
@@ -274,13 +276,18 @@ class TextReader:
         passages = {}
         for row in rows:
             document, title, title_keys, path, stamp, digest, record, line, vector = row[11:20]
-            recorded_at, date, valid_to, pmid, is_imported = row[20:]
+            recorded_at, date, said = row[20:]
             passages[row[0]] = Passage(
                 _as_chunk(*row[1:11]), document, title, _decode_strings(title_keys),
                 SourceFile(path, stamp, digest), record, line, vector,
-                recorded_at, day_or_none(date), day_or_none(valid_to), pmid, bool(is_imported),
+                recorded_at, day_or_none(date), said and _as_imported(said),
             )  # fmt: skip
         return passages
+
+
+def _as_imported(fields: str) -> Imported:
+    valid_to, pmid, source_path = msgspec.json.decode(fields)
+    return Imported(day_or_none(valid_to), pmid and str(pmid), source_path and str(source_path))
 
 
 def _as_chunk(*columns: Any) -> Chunk:
