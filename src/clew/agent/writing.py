@@ -121,11 +121,13 @@ def _with_claims(
     still_open = [s for s in sections if s.gaps and (s.is_ruled_out or not closes)]
     # The quotes follow if a claim was dropped, or if they have more of the question.
     is_told = is_whole and _asked_in(draft, draft.statements) <= _asked_in(draft, kept)
-    cited = [each.citation.quote for each in kept]
     rest = [] if is_told or (closes and draft.gaps) else draft.statements
+    quotes = {each.citation.quote: each for each in rest}
+    for each in kept:
+        quotes.pop(each.citation.quote, None)
     section = Section(
         label=None,
-        statements=[*kept, *(each for each in rest if each.citation.quote not in cited)],
+        statements=[*kept, *quotes.values()],
         gaps=[gap for each in still_open for gap in each.gaps],
         explanations=[text for each in still_open for text in each.explanations],
         confidence=min(

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
 from clew.errors import ServiceError, UsageError
-from clew.inference.xai_reply import Reply, read_reply
+from clew.inference.xai_reply import Reply, is_web_url, read_reply, shortened
 from clew.text.words import normalise
 
 log = logging.getLogger(__name__)
