@@ -291,7 +291,7 @@ class Clew:
             store.close()
 
     def _start(self) -> None:
-        """Make what a session needs. None of it holds a file or a thread until it is used."""
+        """Make the tools and the executor, which hold no file or thread until they are used."""
         ask = Tool("ask", AskArguments, self._ask_tool)
         self._tools = Registry(Corpora(self.name, self._open), (ask, *TOOLS))
         self._executor = ThreadPoolExecutor(_MOST_CONCURRENT_CALLS)
