@@ -11,11 +11,7 @@ from typing import Any, BinaryIO, Self, get_args
 import msgspec
 
 from clew.errors import ClewError, EntityError, UsageError
-from clew.indexing import corrections
-from clew.indexing.communities import refresh_communities
-from clew.indexing.entities import refresh_entities
 from clew.indexing.progress import Progress, silent
-from clew.inference.llm import load_llm
 from clew.records import (
     Answer,
     Depth,
@@ -85,6 +81,7 @@ class Clew:
         stage's name, the units done and their total.
         """
         from clew.indexing import stages  # readers and parsers would slow every search's start
+        from clew.inference.llm import load_llm
 
         request = stages.Request(_absolute(paths), vectors, model, reembed, communities)
         writer = load_llm(llm) if llm else None
@@ -169,6 +166,7 @@ class Clew:
         """
         from clew.agent.ask import Agent
         from clew.agent.brief import Brief
+        from clew.inference.llm import load_llm
 
         _check_choices(k, depth=(depth, Depth))
         if max_tokens is not None and max_tokens < 1:
@@ -246,18 +244,26 @@ class Clew:
 
     def merge_entities(self, *names: str) -> EntityRecord:
         """Make one entity of several, under the name of the first."""
+        from clew.indexing import corrections
+
         return self._corrected(corrections.merge(self._open(), names))
 
     def split_entity(self, name: str, part: str | None = None) -> EntityRecord:
         """Detach the part with this name, id or file, and return it. With none, undo a merge."""
+        from clew.indexing import corrections
+
         return self._corrected(corrections.split(self._open(), name, part))
 
     def archive_entity(self, name: str, reason: str = "") -> EntityRecord:
         """Hide an entity from searches, and keep all that is known of it."""
+        from clew.indexing import corrections
+
         return self._corrected(corrections.set_archived(self._open(), name, True, reason))
 
     def restore_entity(self, name: str) -> EntityRecord:
         """Show an archived entity again."""
+        from clew.indexing import corrections
+
         return self._corrected(corrections.set_archived(self._open(), name, False))
 
     def status(self) -> Status:
@@ -301,6 +307,8 @@ class Clew:
             if self._store is None:
                 self._store = self._home.open(self.name, create=create)
                 if self._store.was_upgraded:
+                    from clew.indexing.entities import refresh_entities
+
                     refresh_entities(self._store, silent)
             return self._store
 
@@ -310,6 +318,8 @@ class Clew:
         return Findings(data=answer.to_dict())
 
     def _corrected(self, uid: str) -> EntityRecord:
+        from clew.indexing.communities import refresh_communities
+
         refresh_communities(self._open(), silent)
         return self.entity(uid)
 

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Literal
 
 from clew.agent.routing.choice import Route
 from clew.agent.routing.routes import plain_route, route
-from clew.agent.routing.spots import find_spots
+from clew.agent.routing.spots import Spot, find_spots
 from clew.graph.kinds import kind_of
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.query import Query, check_query
@@ -101,33 +102,42 @@ def analyse(corpus: Corpus, question: str, *, may_split: bool = True) -> Analysi
     """Classify a question and split it."""
     text, corrections = respell(corpus, " ".join(check_query(question).split()))
     questions = _questions(text) if may_split else []
-    whole = None if questions else route(corpus, text)
+    spots_in = cache(partial(find_spots, corpus))  # a part is mostly the whole question
+    whole = None if questions else route(corpus, text, spots_in(text))
     if whole and whole.intent in ("neighbours", "overview", "statistics") and _subject(text):
         whole = None  # "What is Kafka Connect?"
     kind: Kind
     if may_split and not whole and (sides := _sides(corpus, text)):
         kind, parts = "comparison", sides
     elif questions:
-        kind, parts = "multi_part", [replace(p, route=route(corpus, p.text)) for p in questions]
+        kind = "multi_part"
+        parts = [replace(p, route=route(corpus, p.text, spots_in(p.text))) for p in questions]
     else:
         parts = [Part(text, _subject(text), route=whole)]
         kind = "lookup" if parts[0].subject else "fact"
-    parts = [replace(p, route=p.route or plain_route(corpus, p.text, p.subject)) for p in parts]
+    parts = [
+        replace(p, route=p.route or plain_route(corpus, p.text, spots_in(p.text), p.subject))
+        for p in parts
+    ]
     language = language_of(text)
     has_vector = corpus.embedder_for(language) is not None
-    return Analysis(question, kind, language, parts, corrections, _named(corpus, text), has_vector)
+    named = _named(spots_in(text))
+    return Analysis(question, kind, language, parts, corrections, named, has_vector)
 
 
 def split_like(corpus: Corpus, analysis: Analysis, model: Analysis) -> Analysis:
     """Give an analysis the parts of another project's, so that their answers can be merged."""
     if len(analysis.parts) >= len(model.parts):
         return analysis
-    parts = [replace(p, route=plain_route(corpus, p.text, p.subject)) for p in model.parts]
+    parts = [
+        replace(p, route=plain_route(corpus, p.text, find_spots(corpus, p.text), p.subject))
+        for p in model.parts
+    ]
     return replace(analysis, kind=model.kind, parts=parts)
 
 
-def _named(corpus: Corpus, text: str) -> list[Named]:
-    spots = [s for s in find_spots(corpus, text) if s.sure and s.entities]
+def _named(found: list[Spot]) -> list[Named]:
+    spots = [s for s in found if s.sure and s.entities]
     return [
         Named(s.text, kind_of(s.entities[0].type), None if s.entities[1:] else s.entities[0].id)
         for s in spots[:_MOST_NAMES]

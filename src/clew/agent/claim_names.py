@@ -13,7 +13,7 @@ from pathlib import Path
 from clew.text.figures import figures
 from clew.text.lexicon import EVERYDAY, FAMILIAR, commonness, split_compound
 from clew.text.loanwords import consonants
-from clew.text.names import find_names
+from clew.text.names import HONORIFIC, find_names
 from clew.text.wording import Wording
 from clew.text.words import Word, fold, is_function_word, is_katakana, is_unspaced, stem, words
 
@@ -35,7 +35,6 @@ _INFLECTION = re.compile(r"(?:s|es|d|ed|ing|ly)\Z")
 _COUNTER = re.compile(
     f"{_BLANK}(?:[かヶカ]月|[週時日年分]間|[年日人回])"
 )  # or 6ヶ月経つ would hold 月経
-_HONORIFIC = re.compile("さん|さま|くん|ちゃん")
 _OKURIGANA = re.compile("[いうえきくけげちつびべみむめらりるれわっ]")
 _PREDICATE = re.compile("す[るべ]|し[たてまな、]|され|させ|でき|な[^のらど]")
 
@@ -149,7 +148,7 @@ def _missing_japanese(prose: str, evidence: Wording, translated: bool) -> Iterat
         if not is_unspaced(run) or is_function_word(run):
             continue
         pieces = (
-            [] if len(run) == 1 and not _HONORIFIC.match(prose, word.end) else split_compound(run)
+            [] if len(run) == 1 and not HONORIFIC.match(prose, word.end) else split_compound(run)
         )
         if _PREDICATE.match(prose, word.end):
             pieces = pieces[:-1]

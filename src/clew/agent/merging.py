@@ -1,13 +1,10 @@
 """One answer out of several projects' answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
-from typing import TypeVar
 
 from clew.agent.draft import Draft, Section
-
-_T = TypeVar("_T")
+from clew.retrieval.ranking import in_turns
 
 
 def merge(drafts: Sequence[Draft], hits: int) -> Draft:
@@ -24,8 +21,8 @@ def merge(drafts: Sequence[Draft], hits: int) -> Draft:
     return replace(
         ordered[0],
         sections=sections,
-        evidence=_in_turns(draft.evidence for draft in ordered)[:hits],
-        citable=_in_turns(draft.citable for draft in ordered),
+        evidence=in_turns(draft.evidence for draft in ordered)[:hits],
+        citable=in_turns(draft.citable for draft in ordered),
         steps=[step for draft in drafts for step in draft.steps],
         stop_reason=ordered[0].stop_reason if any(s.gaps for s in sections) else "sufficient",
     )
@@ -43,7 +40,3 @@ def _labelled(section: Section) -> Section:
         return section
     project = section.statements[0].citation.project
     return replace(section, label=f"{section.label} ({project})" if section.label else project)
-
-
-def _in_turns(lists: Iterable[list[_T]]) -> list[_T]:
-    return [each for each in chain.from_iterable(zip_longest(*lists)) if each is not None]

@@ -1,7 +1,7 @@
 """Drafts the answer from the ledger: quotes in chain order, then what is missing."""
 
 from collections.abc import Iterator
-from itertools import chain, zip_longest
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -17,7 +17,7 @@ from clew.agent.recency import newest_first
 from clew.agent.verdict import Verdict
 from clew.records import Gap, Hit
 from clew.retrieval.corpus import Corpus
-from clew.retrieval.ranking import Scored
+from clew.retrieval.ranking import Scored, in_turns
 from clew.store.graph_rows import Excerpt
 from clew.tools.hits import passage_hit
 
@@ -107,8 +107,8 @@ def _citable(
 def _stated(ledger: Ledger, budget: int) -> Iterator[Excerpt]:
     """Yield what the verdicts cite of the graph, then each tool's statements in turn."""
     judged = (excerpt for verdict in ledger.verdicts.values() for excerpt in verdict.excerpts)
-    turns = zip_longest(*(entry.findings.excerpts for entry in ledger.entries))
-    for excerpt in dict.fromkeys(chain(judged, *turns)):
-        if excerpt and (cost := estimate_tokens(excerpt.text)) <= budget:
+    turns = in_turns(entry.findings.excerpts for entry in ledger.entries)
+    for excerpt in dict.fromkeys(chain(judged, turns)):
+        if (cost := estimate_tokens(excerpt.text)) <= budget:
             budget -= cost
             yield excerpt

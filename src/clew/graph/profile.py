@@ -4,13 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from clew.formats.graph.statements import Claim
+from clew.formats.graph.statements import OBSERVATION_DATES, Claim
 from clew.graph.keys import is_public
 from clew.store.graph_rows import Entity, Member
 from clew.store.rows import content_id
 from clew.text.dates import is_within, today
-
-_OBSERVATION_DATES = "observation_dates"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +54,7 @@ class Profile:
         merged: dict[str, Any] = {}
         for member in sorted(self.members, key=_authority, reverse=True):
             merged = (member.claim.properties or {}) | merged
-        merged.pop(_OBSERVATION_DATES, None)
+        merged.pop(OBSERVATION_DATES, None)
         return dict(sorted(merged.items()))
 
     def is_named_in(self, text: str) -> bool:
@@ -71,7 +69,7 @@ class Profile:
 
 def observed(claim: Claim) -> list[tuple[str, str | None, str | None]]:
     """Return a claim's observations, each with the days on which it began and ended."""
-    dates = (claim.properties or {}).get(_OBSERVATION_DATES, {})
+    dates = (claim.properties or {}).get(OBSERVATION_DATES, {})
     periods = ((text, dates.get(text, (None, None))) for text in claim.observations)
     return [(text, begins, ends) for text, (begins, ends) in periods]
 

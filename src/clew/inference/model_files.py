@@ -89,7 +89,7 @@ def _from_hub(name: str, usable: tuple[str, ...]) -> Path:
         raise ModelError(f"{name} has neither ONNX nor safetensors weights; name another model")
     _log.info("Downloading %s (once).", name)
     folder = Path(snapshot_download(name, allow_patterns=[weights, "tokenizer.json", *_SETTINGS]))
-    _write_atomically(pointer, str(folder).encode())
+    write_atomically(pointer, str(folder).encode())
     return folder
 
 
@@ -105,7 +105,7 @@ def _converted(checkpoint: Path, config: dict[str, Any], *, cross_encoder: bool 
     if not graph.is_file():
         from clew.inference.bert import convert
 
-        _write_atomically(graph, convert(checkpoint, config, cross_encoder=cross_encoder))
+        write_atomically(graph, convert(checkpoint, config, cross_encoder=cross_encoder))
     return graph
 
 
@@ -118,7 +118,8 @@ def _cache_file(identity: str, suffix: str) -> Path:
     return user_cache_path("clew") / "models" / f"{name}{suffix}"
 
 
-def _write_atomically(file: Path, content: bytes) -> None:
+def write_atomically(file: Path, content: bytes) -> None:
+    """Write a file so that no reader sees a part of it."""
     file.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
         draft.write(content)

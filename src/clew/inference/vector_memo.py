@@ -1,7 +1,7 @@
 """Keeps the vectors of Clew's own fixed texts in the user's cache, so each is embedded once."""
 
 import hashlib
-import os
+import io
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -9,6 +9,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from clew.inference.embedder import Embedder, Vector
+from clew.inference.model_files import write_atomically
 
 
 def remembered_queries(embedder: Embedder, texts: Sequence[str]) -> Vector:
@@ -20,9 +21,8 @@ def remembered_queries(embedder: Embedder, texts: Sequence[str]) -> Vector:
         vectors = np.load(file)
     except (OSError, ValueError, EOFError):
         vectors = np.stack([embedder.query(text) for text in texts])
+        saved = io.BytesIO()
+        np.save(saved, vectors)
         with suppress(OSError):  # a read-only cache only costs time
-            file.parent.mkdir(parents=True, exist_ok=True)
-            draft = file.with_name(f"draft-{os.urandom(8).hex()}.npy")
-            np.save(draft, vectors)
-            draft.replace(file)
+            write_atomically(file, saved.getvalue())
     return vectors

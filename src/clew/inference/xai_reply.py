@@ -1,14 +1,11 @@
 """What a reply of xAI's Responses API says, and which of its words rest on which source."""
 
-import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from clew.text.sentences import Span
-
-log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 _LONGEST_DETAIL = 300

@@ -1,7 +1,10 @@
 """Ranks passages in each search mode. Scores run from 0 to 1."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import TypeVar
 
 import numpy as np
 
@@ -20,6 +23,8 @@ _HYBRID_SHARE = 0.5
 _USABLE_BRIDGE = 0.15
 # A last hop that few of the other chains share is a guess, and explains nothing.
 _LIKELY_HOP = 0.2
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +124,11 @@ def best_of_each_document(ranked: list[Scored]) -> list[Scored]:
     for scored in ranked:
         best.setdefault(scored.passage.document, scored)
     return list(best.values())
+
+
+def in_turns(lists: Iterable[Iterable[_T]]) -> list[_T]:
+    """Return the first of each list, then the second of each, and so on."""
+    return [each for turn in zip_longest(*lists) for each in turn if each is not None]
 
 
 def rank_by_chains(query: Query, seeds: int, among: list[Passage] | None = None) -> Ranking:

@@ -30,7 +30,7 @@ _SPAN = rf"{_CAPITALISED}(?:(?:[ -]|(?<=\.)| {_JOINER} ){_CAPITALISED})*(?:{_NUM
 _IDENTIFIER = r"[a-z]+(?:[A-Z0-9][A-Za-z0-9]*|(?:_[A-Za-z0-9]+)+)"
 _LATIN_NAME = re.compile(rf"(?<!{LETTER})(?<!_)(?:{_IDENTIFIER}|{_SPAN})")
 _JAPANESE_NAME = re.compile(rf"[{KANJI}{KATAKANA}](?:・?[{KANJI}{KATAKANA}])+")
-_HONORIFIC = re.compile("さん|さま|くん|ちゃん")
+HONORIFIC = re.compile("さん|さま|くん|ちゃん")
 _OPENS_CLAUSE = re.compile(r"""(?:\A|[:|.!?])[\s"'“‘(|]*\Z""")
 _CALENDAR = re.compile(
     r"(?:january|february|march|april|may|june|july|august|september|october|november|december"
@@ -96,7 +96,7 @@ def find_names(sentence: str) -> list[Name]:
     found = [name for match in _LATIN_NAME.finditer(sentence) for name in _latin_names(match)]
     if not sentence.isascii():
         for match in _JAPANESE_NAME.finditer(sentence):
-            is_person = _HONORIFIC.match(sentence, match.end()) is not None
+            is_person = HONORIFIC.match(sentence, match.end()) is not None
             usage = 0 if is_person else commonness(match[0])
             if usage < EVERYDAY + 0.5:
                 found.append(Name(match[0], name_key(match[0]), match.start(), usage < FAMILIAR))

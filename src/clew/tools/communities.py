@@ -1,6 +1,5 @@
 """The tool that sums up a topic, or a whole project."""
 
-from itertools import zip_longest
 from typing import Any
 
 import msgspec
@@ -10,6 +9,7 @@ from clew.graph.lookup import candidates
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.nodes import rank_communities
 from clew.retrieval.query import Query
+from clew.retrieval.ranking import in_turns
 from clew.store.graph_rows import COARSEST
 from clew.text.lexicon import segment
 from clew.text.wording import wording
@@ -48,8 +48,7 @@ def get_community_summary(corpus: Corpus, arguments: SummaryArguments) -> Findin
         row["provenance"] = row.pop("sources")
         rows.append(row)
     # The communities take turns, so that an answer that cites only the first few has each of them.
-    turns = zip_longest(*(community.excerpts for community, _ in page))
-    excerpts = [each for turn in turns for each in turn if each]
+    excerpts = in_turns(community.excerpts for community, _ in page)
     data: dict[str, Any] = {"results": rows, "total": len(ranked)}
     if topic:
         asked, named = set(terms(topic)), candidates(corpus.store, topic)[:1]

@@ -1,7 +1,6 @@
 """The tool behind `clew graph`: what matches a query, and what lies around that."""
 
 from collections.abc import Iterator
-from itertools import chain, zip_longest
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -13,7 +12,7 @@ from clew.retrieval.corpus import Corpus
 from clew.retrieval.details import passages_about
 from clew.retrieval.nodes import rank_communities, rank_entities
 from clew.retrieval.query import Query
-from clew.retrieval.ranking import rank
+from clew.retrieval.ranking import in_turns, rank
 from clew.store.graph_rows import Community, Entity
 from clew.store.rows import Passage
 from clew.tools.listing import Text
@@ -98,7 +97,7 @@ def _related(
                 [(e.other(near), e) for e in edges if near in (e.subject, e.object)]
                 for near in ring
             ]
-            for entity, edge in filter(None, chain.from_iterable(zip_longest(*turns))):
+            for entity, edge in in_turns(turns):
                 if entity not in seeds:
                     found.setdefault(entity, edge)
         rings = [list(found)[before:]]

@@ -17,6 +17,7 @@ from clew.formats.graph.document import (
     parse_relation,
 )
 from clew.formats.graph.fields import Fields, Shape
+from clew.text.dates import is_within
 
 _Object = dict[str, Any]
 _Place = TypeVar("_Place")
@@ -171,7 +172,7 @@ def _upsert_relations(
     for triple, day in handovers:
         for place in places[triple]:
             old = relations[place]
-            if (old.valid_from or "") <= day and (old.valid_to is None or day < old.valid_to):
+            if is_within(day, old.valid_from, old.valid_to):
                 relations[place] = parse_relation(spelling.updated(old.written, {}, valid_to=day))
     return relations
 

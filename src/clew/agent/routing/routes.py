@@ -15,7 +15,7 @@ from clew.agent.routing.choice import (
     best_intent,
     mask,
 )
-from clew.agent.routing.spots import Spot, find_spots, narrowed, unasked
+from clew.agent.routing.spots import Spot, narrowed, unasked
 from clew.agent.routing.whole_graph import counting, overview
 from clew.graph.kinds import kind_of
 from clew.retrieval.corpus import Corpus
@@ -27,9 +27,8 @@ _WANTED = re.compile(r"(?:what|which) (?:(?:types?|kinds?) of )?(\w+)", re.I)
 _CLOSING = re.compile(r"\b(?:in|during|under|among|after|before) ((?!the|y?our)\w+(?: \w+)?)\W*\Z")
 
 
-def route(corpus: Corpus, text: str) -> Route | None:
+def route(corpus: Corpus, text: str, spots: list[Spot]) -> Route | None:
     """Return the likeliest call for a question of a kind that the graph answers."""
-    spots = find_spots(corpus, text)
     sure = [spot for spot in spots if spot.sure]
     readings = [sure, *([s for s in spots if s.sure or s is one] for one in spots if not one.sure)]
     if len(sure) + 2 == len(spots):
@@ -42,9 +41,9 @@ def route(corpus: Corpus, text: str) -> Route | None:
     return max(filter(None, options), key=lambda option: option.score, default=None)
 
 
-def plain_route(corpus: Corpus, text: str, subject: str | None) -> Route | None:
+def plain_route(corpus: Corpus, text: str, spots: list[Spot], subject: str | None) -> Route | None:
     """Return a call that looks up an imported or archived entity, or follows imported edges."""
-    for spot in find_spots(corpus, text):
+    for spot in spots:
         if not spot.entities:
             continue
         entity, arguments = spot.entities[0], {"entity": spot.text} | _with_archived([spot])

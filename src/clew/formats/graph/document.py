@@ -5,12 +5,21 @@ Agents pass it to tools, and memory files and write input are made of its items.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from clew.errors import SourceError
 from clew.formats.graph.fields import Fields, Shape, properties_of
 from clew.formats.graph.json_objects import line_of, storable
-from clew.formats.graph.statements import Assertion, Claim, Standing, Statements, Support
+from clew.formats.graph.statements import (
+    OBSERVATION_DATES,
+    STATUSES,
+    Assertion,
+    Claim,
+    Standing,
+    Statements,
+    Status,
+    Support,
+)
 from clew.text.dates import today
 from clew.text.identifiers import external_id
 
@@ -55,11 +64,9 @@ RELATION = Shape(
     },
 )
 
-Status = Literal["active", "archived", "obsolete"]
 Triple = tuple[str, str, str]
 Reject = Callable[[int, str], None]
 _Item = TypeVar("_Item")
-_STATUSES: dict[str, Status] = {"active": "active", "archived": "archived", "obsolete": "obsolete"}
 _RELATIONS_KEYS = ("relations", "relationships")
 _REMEDY = 'write it as {"entities": [...], "relations": [...]}'
 
@@ -242,7 +249,7 @@ def _ids(entity: Fields) -> tuple[str, ...]:
 
 
 def _status(entity: Fields) -> Status:
-    status = _STATUSES.get(str(entity.get("status")).strip().lower())
+    status = STATUSES.get(str(entity.get("status")).strip().lower())
     if status is None:
         entity.disown("status")
     return status or "active"
@@ -308,7 +315,7 @@ def claim_of(entity: GraphEntity, namespace: str) -> Claim:
         for o in entity.observations
         if o.valid_from or o.valid_to
     }
-    own = {"valid_from": entity.valid_from, "valid_to": entity.valid_to, "observation_dates": dates}
+    own = {"valid_from": entity.valid_from, "valid_to": entity.valid_to, OBSERVATION_DATES: dates}
     return Claim(
         ref=entity.name,
         name=entity.name,

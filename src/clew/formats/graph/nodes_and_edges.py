@@ -3,22 +3,23 @@
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
 from msgspec.structs import replace
 
 from clew.formats.graph.cells import MISSING, read_list
 from clew.formats.graph.columns import EDGES, NODES, find_column, id_space
 from clew.formats.graph.edge_rows import End, add_ends, edge_rows
-from clew.formats.graph.statements import RELATES_TO, Assertion, Claim, Standing, Statements
+from clew.formats.graph.statements import (
+    RELATES_TO,
+    STATUSES,
+    Assertion,
+    Claim,
+    Standing,
+    Statements,
+)
 from clew.formats.graph.table import Table, read_table
 from clew.text.identifiers import external_id, prefixed_id
 
-_STATUSES: dict[str, Literal["active", "archived", "obsolete"]] = {
-    "active": "active",
-    "archived": "archived",
-    "obsolete": "obsolete",
-}
 _GEPHI_DIRECTIONS = {"Directed", "Undirected", "Mixed"}
 
 
@@ -39,7 +40,7 @@ def read_nodes(text: str, path: Path, columns: Mapping[str, str]) -> Statements:
         labels, extra = read_list(types, "|;"), properties(row)
         if local:
             extra["id"] = code
-        if status and status.lower() not in _STATUSES:
+        if status and status.lower() not in STATUSES:
             extra["status"] = status
         claim = Claim(
             ids[0] if ids else code or f"{types}\t{name}",
@@ -52,7 +53,7 @@ def read_nodes(text: str, path: Path, columns: Mapping[str, str]) -> Statements:
             aliases=read_list(aliases, "|;" if is_marked else ","),
             description=description,
             properties=extra or None,
-            status=_STATUSES.get(status.lower(), "active"),
+            status=STATUSES.get(status.lower(), "active"),
         )
         first = statements.claims.setdefault(claim.ref, claim)
         if replace(claim, line=first.line) != first:

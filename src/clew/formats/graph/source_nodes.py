@@ -1,14 +1,13 @@
 """The texts of the knowledge_graph formats: documents cut into chunks, and notes kept whole."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
 from clew.formats.graph.fields import properties_of
 from clew.formats.parsed import ParsedDocument
 from clew.formats.plain import paragraphs
-from clew.text.dates import parse_day
+from clew.text.dates import day_or_none
 
 # A chunk repeats this many characters of the one before, less the white space trimmed off both.
 _OVERLAP = 75
@@ -29,7 +28,7 @@ def source_document(
         str(node.get("title") or ""),
         text,
         paragraphs(text),
-        date=_day(node),
+        date=day_or_none(node.get("created_at")) or day_or_none(node.get("date")),
         metadata={"label": label, **properties},
         record=record,
         line=line or 1,
@@ -48,10 +47,3 @@ def _new_part(before: str, chunk: str) -> str:
         if before.endswith(chunk[:size]):
             return chunk[size:]
     return f"\n\n{chunk}" if before else chunk
-
-
-def _day(node: dict[str, Any]) -> str | None:
-    for key in ("created_at", "date"):
-        with suppress(KeyError, ValueError):
-            return parse_day(node[key])
-    return None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
@@ -18,6 +18,11 @@ HAS_GO_TERM = "HAS_GO_TERM"
 LOCATED_IN = "LOCATED_IN"
 IS_SUBTYPE_OF = "IS_SUBTYPE_OF"
 RELATES_TO = "RELATES_TO"
+
+OBSERVATION_DATES = "observation_dates"  # the property of a claim that dates its observations
+
+Status = Literal["active", "archived", "obsolete"]
+STATUSES: dict[str, Status] = {status: status for status in get_args(Status)}
 
 
 class Standing(IntEnum):
@@ -49,7 +54,7 @@ class Claim(Struct, frozen=True, omit_defaults=True, gc=False):
     description: str = ""
     observations: tuple[str, ...] = ()
     properties: dict[str, Any] | None = None
-    status: Literal["active", "archived", "obsolete"] = "active"
+    status: Status = "active"
     documents: tuple[str, ...] = ()
     recorded_at: str | None = None
 
