@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import msgspec
 
-HitKind = Literal["chunk", "entity", "community", "document"]
+HitKind = Literal["chunk", "entity", "community", "document", "memory"]
 SearchMode = Literal["chain", "hybrid", "vector", "keyword"]
 Depth = Literal["fast", "balanced", "deep"]
 AnswerStatus = Literal["answered", "partial", "not_found"]
@@ -12,6 +12,10 @@ GapKind = Literal[
     "missing_concept", "broken_chain", "unanswered_part", "ambiguous_name", "empty_project"
 ]
 EntityStatus = Literal["active", "archived"]
+Scope = Literal["user", "project"]
+Scopes = Literal["user", "project", "all"]
+Relevance = Literal["high", "medium", "low"]
+MemoryStatus = Literal["current", "superseded", "expired"]
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -92,8 +96,31 @@ class CommunityDetails(Record, frozen=True, kw_only=True):
     sources: list[Source]
 
 
+class MemoryDetails(Record, frozen=True, kw_only=True):
+    """What a memory says of itself. `strength` is what decay has left. Others are given by id."""
+
+    id: str
+    type: str
+    namespace: str
+    scope: Scope
+    tags: list[str]
+    created: str | None
+    modified: str | None
+    valid_until: str | None
+    confidence: float | None
+    strength: float
+    citations: list[str]
+    relationships: list[dict[str, str]]
+    status: MemoryStatus
+    superseded_by: str | None
+    conflicts_with: list[str]
+
+
 class Hit(Record, frozen=True, kw_only=True):
-    """One search result. `lines` count from 1, both ends included."""
+    """One search result. `lines` count from 1, both ends included.
+
+    `superseded`: it is from a memory that has been corrected, or has expired.
+    """
 
     id: str
     project: str
@@ -111,10 +138,14 @@ class Hit(Record, frozen=True, kw_only=True):
     via: Via | None = None
     entity: EntityDetails | None = None
     community: CommunityDetails | None = None
+    memory: MemoryDetails | None = None
 
 
 class Citation(Record, frozen=True, kw_only=True):
-    """A quote that was checked against the indexed text. `stale`: the file has changed since."""
+    """A quote that was checked against the indexed text.
+
+    `stale`: the file has changed since. `superseded`: its memory is corrected, or has expired.
+    """
 
     n: int
     quote: str
@@ -128,6 +159,7 @@ class Citation(Record, frozen=True, kw_only=True):
     pmids: list[str] = []
     origin: Literal["document", "memory", "graph", "external"] = "document"
     stale: bool = False
+    superseded: bool = False
 
 
 class Gap(Record, frozen=True, kw_only=True):
@@ -176,20 +208,29 @@ class Answer(Record, frozen=True, kw_only=True):
 
 
 class Skipped(Record, frozen=True, kw_only=True):
-    """A file, or a line of one, that could not be indexed or imported."""
+    """A file, or a line of one, that could not be indexed or imported, or not without a fault."""
 
     path: str
     reason: str
 
 
 class IndexReport(Record, frozen=True, kw_only=True):
-    """What a sync did, counted in documents."""
+    """What a sync did, counted in documents. `warnings` are faults of files that were indexed."""
 
     added: int
     updated: int
     removed: int
     unchanged: int
     skipped: list[Skipped]
+    warnings: list[Skipped]
+
+
+class Remembered(Record, frozen=True, kw_only=True):
+    """Where a memory is stored. Unless it `is_new`, its text was there already."""
+
+    id: str
+    path: str
+    is_new: bool
 
 
 class ImportedFile(Record, frozen=True, kw_only=True):
@@ -234,13 +275,23 @@ class Rows(Record, frozen=True, kw_only=True):
     truncated: bool
 
 
+class Checkup(Record, frozen=True, kw_only=True):
+    """What `doctor` has `repaired`, the damage that is left, and what else wants doing."""
+
+    repaired: list[str]
+    problems: list[str]
+    advice: list[str]
+
+
 class ToolInfo(Record, frozen=True, kw_only=True):
-    """A tool, with the JSON Schema of its arguments."""
+    """A tool, with the JSON Schemas of its arguments and its result."""
 
     name: str
     description: str
     effect: Literal["read", "write", "external"]
+    idempotent: bool
     input_schema: dict[str, Any]
+    output_schema: dict[str, Any]
 
 
 class Status(Record, frozen=True, kw_only=True):
@@ -262,3 +313,5 @@ class Status(Record, frozen=True, kw_only=True):
     model: str | None
     vectors: int
     vectors_pending: int
+    namespaces: dict[str, int]
+    memory_folder: str | None
