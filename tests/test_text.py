@@ -94,6 +94,7 @@ def test_an_everyday_word_is_a_name_only_in_capitals():
 
 def test_subjects_and_abbreviations():
     assert subject_of("The Eiger (3,967 m) is a mountain.") == "Eiger"
+    assert subject_of("def evict(days):") is None
     assert subject_of("It is a mountain.") is None
     assert list(abbreviations("We use a write ahead log (WAL).")) == [("WAL", "write ahead log")]
 

@@ -1,10 +1,11 @@
 """Words that pick one of a kind, so that swapping them names another thing: "v2", "April"."""
 
-import re
 from functools import cache
 from pathlib import Path
 
-_NUMBERED = re.compile(r"([a-z]*)\d+[a-z]?")
+from clew.text.patterns import regex
+
+_NUMBERED = regex(r"([a-z]*)\d+[a-z]?")
 _ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8"}
 
 

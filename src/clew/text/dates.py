@@ -1,17 +1,17 @@
 """Days, as people and programs write them."""
 
-import re
 from contextlib import suppress
 from datetime import UTC, date, datetime
 
+from clew.text.patterns import regex
 from clew.text.words import normalise
 
-_YEAR_FIRST = re.compile(
+_YEAR_FIRST = regex(
     r"(\d{4})(?:[-/.年] ?(\d\d?)(?:[-/.月] ?(\d\d?))?)?[年月日]?(?:[T ]\d\d?:\d\d.*)?"
     r"|(\d{4})(\d\d)(\d\d)"
 )
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(?: \d\d?:\d\d.*)?")
-_EPOCH = re.compile(r"(\d{10})(?:\d{3}|\.\d+)?")
+_YEAR_LAST = regex(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(?: \d\d?:\d\d.*)?")
+_EPOCH = regex(r"(\d{10})(?:\d{3}|\.\d+)?")
 _WORDED = [
     form.format(month)
     for month in ("%B", "%b")

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from clew.text.patterns import regex
+
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen"
@@ -42,7 +44,7 @@ _BELOW_100 = "(?:(?:{})(?:[- ](?:{}))?|{})".format(
 )
 # Without a counter, a kanji numeral is mostly part of a word: 一般, 千葉.
 _COUNTER = "[人名日年月回件個円時分秒台倍歳週本階割冊枚社点位章つ%]|[かヶカ]月|種類"
-_FIGURE = re.compile(
+_FIGURE = regex(
     rf"""(?<=\d{{4}}[-/])(?P<month>0?[1-9]|1[0-2])(?=[-/]\d)
     |(?P<kanji_month>1[0-2]|0?[1-9]|十[一二]?|[一二三四五六七八九])月
     |(?P<day>[月火水木金土日])曜日?
@@ -67,8 +69,8 @@ _TIME_UNITS = {
     "秒": "second", "分": "minute", "時間": "hour", "日": "day", "週": "week", "年": "year",
     "か月": "month", "ヶ月": "month", "カ月": "month",
 }  # fmt: skip
-_TIME_UNIT = re.compile(f"[ -]?({'|'.join([*_TIME_UNITS, *_TIME_UNITS.values()])})")
-_PART = re.compile(r"[\d.]+|[a-z]+|[十百千万億兆]")
+_TIME_UNIT = regex(f"[ -]?({'|'.join([*_TIME_UNITS, *_TIME_UNITS.values()])})")
+_PART = regex(r"[\d.]+|[a-z]+|[十百千万億兆]")
 _TO_ARABIC = str.maketrans(_DIGITS, "0123456789", ",")
 
 

@@ -1,6 +1,6 @@
 """External identifiers, in one spelling: "UMLS_CUI:C0019202" and "umls:C0019202" are the same."""
 
-import re
+from clew.text.patterns import regex
 
 _PREFIXES = {
     "NCBIGene": ("ncbigene", "geneid", "entrez", "entrezgene", "ncbi_gene"),
@@ -23,17 +23,17 @@ _PREFIXES = {
 }
 _CANONICAL = {spelling: prefix for prefix, spellings in _PREFIXES.items() for spelling in spellings}
 _BARE = {
-    "UMLS": re.compile(r"C\d{7}"),
-    "MESH": re.compile(r"[CD]\d{6}|[CD]\d{9}"),
-    "Ensembl": re.compile(r"ENS[A-Z]*[GP]\d{11}"),
-    "dbSNP": re.compile(r"rs\d+"),
-    "Cellosaurus": re.compile(r"CVCL_[A-Z\d]{4}"),
-    "Reactome": re.compile(r"R-[A-Z]{3}-\d+"),
-    "UniProtKB": re.compile(r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"),
+    "UMLS": regex(r"C\d{7}"),
+    "MESH": regex(r"[CD]\d{6}|[CD]\d{9}"),
+    "Ensembl": regex(r"ENS[A-Z]*[GP]\d{11}"),
+    "dbSNP": regex(r"rs\d+"),
+    "Cellosaurus": regex(r"CVCL_[A-Z\d]{4}"),
+    "Reactome": regex(r"R-[A-Z]{3}-\d+"),
+    "UniProtKB": regex(r"[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2}"),
 }
-_PREFIXED = re.compile(r"([A-Za-z][\w./-]*):(?:\1:)?(\S+)")
-_UNDERSCORED = re.compile(r"(?:https?://\S+/)?(DOID|MONDO|GO|EFO|HP|CHEBI|Orphanet)_(\d+)")
-_RESOLVED = re.compile(r"https?://identifiers\.org/(\w+)[/:](?:(?i:\1):)?(\S+)")
+_PREFIXED = regex(r"([A-Za-z][\w./-]*):(?:\1:)?(\S+)")
+_UNDERSCORED = regex(r"(?:https?://\S+/)?(DOID|MONDO|GO|EFO|HP|CHEBI|Orphanet)_(\d+)")
+_RESOLVED = regex(r"https?://identifiers\.org/(\w+)[/:](?:(?i:\1):)?(\S+)")
 
 
 def prefixed_id(text: str) -> str | None:

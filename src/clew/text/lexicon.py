@@ -1,13 +1,19 @@
 """How common a word is in everyday English or Japanese, whatever the project holds."""
 
+import gzip
 import math
 from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from msgspec import Raw, msgpack
 
 from clew.text.words import Word, is_function_word, is_unspaced, words
 
 # Zipf scale: log10 of uses per billion words. "the" is 7.7, "backup" 4.2, "kiln" 3.0.
 EVERYDAY = 4.5
 FAMILIAR = 3.2
+_RAREST = 1e-7  # uses per word of running text
 _LONGEST_JAPANESE_WORD = 12
 
 
@@ -17,7 +23,7 @@ def commonness(folded: str) -> float:
     return math.log10(frequency) + 9 if frequency else 0.0
 
 
-def is_attested(folded: str, frequency: float = 1e-7) -> bool:
+def is_attested(folded: str, frequency: float = _RAREST) -> bool:
     """Tell whether people write this word often enough for it not to be a slip of the finger."""
     # Common slips ("recieve") are in the list too, so this only rules on rarer ones.
     return _frequencies("ja" if is_unspaced(folded) else "en", "large").get(folded, 0) >= frequency
@@ -25,6 +31,8 @@ def is_attested(folded: str, frequency: float = 1e-7) -> bool:
 
 def segment(text: str) -> list[Word]:
     """Return `words`, with runs of kanji and katakana split into their component words."""
+    if text.isascii():
+        return words(text)
     found = []
     for word in words(text):
         if not is_unspaced(word.folded) or is_function_word(word.folded):
@@ -55,6 +63,16 @@ def split_compound(run: str) -> list[str]:
 
 @cache
 def _frequencies(language: str, size: str) -> dict[str, float]:
-    import wordfreq
+    """Read one of wordfreq's lists. Importing the package would take longer than a search.
 
-    return wordfreq.get_frequency_dict(language, size)
+    A file is a header, then the words of each frequency, falling in steps of one centibel.
+    """
+    package = find_spec("wordfreq")
+    assert package is not None
+    file = Path(package.origin or "").with_name("data") / f"{size}_{language}.msgpack.gz"
+    _, *steps = msgpack.decode(gzip.decompress(file.read_bytes()), type=list[Raw])
+    frequencies: dict[str, float] = {}
+    for centibels, step in enumerate(steps):
+        if (frequency := 10 ** (-centibels / 100)) >= _RAREST:
+            frequencies |= dict.fromkeys(msgpack.decode(step), frequency)
+    return frequencies

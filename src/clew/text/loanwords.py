@@ -1,16 +1,17 @@
 """Tells when a katakana word and a Latin one are the same word: テンプレート and "template"."""
 
-import re
 import unicodedata
 from functools import lru_cache
 
 from rapidfuzz import fuzz
 
+from clew.text.patterns import regex
+
 _FEWEST_CONSONANTS = 3
 _LEAST_LIKENESS = 48
 # English spellings, then the sounds that Japanese does not tell apart.
 _SOUNDS = [
-    (re.compile(spelling), sound)
+    (regex(spelling), sound)
     for spelling, sound in (
         ("[ts]ion", "syon"), ("ture", "tya"), ("igh", "ai"), ("ph", "f"), ("th|sh", "s"),
         ("ch", "t"), ("c(?=[eiy])", "s"), ("[cq]", "k"), ("x", "ks"), ("g(?=e)|j", "z"),
@@ -18,11 +19,11 @@ _SOUNDS = [
         ("z", "s"),
     )
 ]  # fmt: skip
-_UNHEARD = re.compile("[aeiouywh]")
-_ROMAJI = re.compile(
+_UNHEARD = regex("[aeiouywh]")
+_ROMAJI = regex(
     r"(?:(?:([kstp])(?=\1))?(?:[kgnhbpmr]y|sh|ch|ts|[kgsztdnhfbpmrywj])?[aiueo]n?){2,8}"
 )
-_DOUBLED = re.compile(r"(.)\1+")
+_DOUBLED = regex(r"(.)\1+")
 
 
 @lru_cache(maxsize=50_000)

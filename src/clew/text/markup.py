@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-_WIKI_LINK = re.compile(
+from clew.text.patterns import regex
+
+_WIKI_LINK = regex(
     r"!?\[\[([^\[\]|#\n]{0,200}?)(?:#([^\[\]|\n]{0,200}?))?(?:\\?\|([^\[\]\n]{0,200}))?\]\]"
 )
-_INLINE_LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\(<?([^()<>\n]{0,500})>?\)")
-_ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|mp[34]|mov|webm|ogg|wav)$", re.I)
-_NOTE = re.compile(r"\.(?:md|markdown|txt)$", re.I)
-_CODE = re.compile(r"`[^`\n]*`")
-_EMPHASIS = re.compile(r"\*+|`+|</?[a-z][a-z0-9]*(?: [^<>\n]{0,300})?>")
+_INLINE_LINK = regex(r"!?\[([^\[\]\n]{0,300})\]\(<?([^()<>\n]{0,500})>?\)")
+_ATTACHMENT = regex(r"\.(?:png|jpe?g|gif|svg|webp|avif|mp[34]|mov|webm|ogg|wav)$", re.I)
+_NOTE = regex(r"\.(?:md|markdown|txt)$", re.I)
+_CODE = regex(r"`[^`\n]*`")
+_EMPHASIS = regex(r"\*+|`+|</?[a-z][a-z0-9]*(?: [^<>\n]{0,300})?>")
 
 
 class Link(NamedTuple):
@@ -41,7 +43,7 @@ def plain(text: str) -> str:
     if "[" in text:
         text = _WIKI_LINK.sub(_wiki_label, text)
         text = _INLINE_LINK.sub(r"\1", text)
-    return _EMPHASIS.sub("", text)
+    return _EMPHASIS.sub("", text) if "*" in text or "`" in text or "<" in text else text
 
 
 def _wiki_label(match: re.Match[str]) -> str:

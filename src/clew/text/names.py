@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from clew.text.lexicon import EVERYDAY, FAMILIAR, commonness
+from clew.text.patterns import regex
 from clew.text.words import (
     FUNCTION_WORDS,
     KANJI,
@@ -23,25 +24,33 @@ LONGEST_NAME = 10  # words
 _LONGEST_SURFACE = 120  # characters
 
 _CAPITAL = "[A-ZÀ-ÖØ-ÞΑ-ΩА-Я{}]".format("".join(filter(str.isupper, map(chr, range(256, 592)))))
-_CAPITALISED = rf"(?:{_CAPITAL}\.(?= ?{_CAPITAL})|(?:[OD]['’])?{_CAPITAL}{LETTER}*(?:\+\+|#)?)"
 _JOINER = "(?:of the|of|de la|de|del|da|di|du|van der|van|von|la|le|al|el|bin|ibn|&)"
-_NUMBER = rf"[ -]\d{{1,3}}(?:\.\d+)*{LETTER}?(?!{LETTER}|[,.]\d|%)"
-_SPAN = rf"{_CAPITALISED}(?:(?:[ -]|(?<=\.)| {_JOINER} ){_CAPITALISED})*(?:{_NUMBER})?"
-_IDENTIFIER = r"[a-z]+(?:[A-Z0-9][A-Za-z0-9]*|(?:_[A-Za-z0-9]+)+)"
-_LATIN_NAME = re.compile(rf"(?<!{LETTER})(?<!_)(?:{_IDENTIFIER}|{_SPAN})")
-_JAPANESE_NAME = re.compile(rf"[{KANJI}{KATAKANA}](?:・?[{KANJI}{KATAKANA}])+")
-HONORIFIC = re.compile("さん|さま|くん|ちゃん")
-_OPENS_CLAUSE = re.compile(r"""(?:\A|[:|.!?])[\s"'“‘(|]*\Z""")
-_CALENDAR = re.compile(
+_IDENTIFIER = r"[a-z]++(?:[A-Z0-9][A-Za-z0-9]*|(?:_[A-Za-z0-9]+)+)"
+
+
+def _latin_name(capital: str, letter: str) -> re.Pattern[str]:
+    word = rf"(?:{capital}\.(?= ?{capital})|(?:[OD]['’])?{capital}{letter}*(?:\+\+|#)?)"
+    number = rf"[ -]\d{{1,3}}(?:\.\d+)*{letter}?(?!{letter}|[,.]\d|%)"
+    span = rf"{word}(?:(?:[ -]|(?<=\.)| {_JOINER} ){word})*(?:{number})?"
+    return regex(rf"(?<!{letter})(?<!_)(?:{_IDENTIFIER}|{span})")
+
+
+_LATIN_NAME = _latin_name(_CAPITAL, LETTER)
+_ASCII_NAME = _latin_name("[A-Z]", "[A-Za-z0-9]")  # the same, but quick to compile and to run
+_JAPANESE_NAME = regex(rf"[{KANJI}{KATAKANA}](?:・?[{KANJI}{KATAKANA}])+")
+HONORIFIC = regex("さん|さま|くん|ちゃん")
+_OPENS_CLAUSE = regex(r"""(?:\A|[:|.!?])[\s"'“‘(|]*\Z""")
+_CALENDAR = regex(
     r"(?:january|february|march|april|may|june|july|august|september|october|november|december"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)days?)(?: \d+)?"
 )
-_DEFINITION = re.compile(
+_DEFINITION = regex(
     r"""["“]?(?:(?:The|An?|the|an?) )?([^,;:()\n]{2,90}?)["”]?(?: ?\(|, | (?:is|are|was|were) )"""
     r"|「?([^、。「」（(]{2,30}?)」?(?:とは|は、|\()"
 )
-_ABBREVIATED = re.compile(r"\(([A-Z][A-Za-z]{1,6}[A-Z]|[A-Z]{2})s?\)")
-_QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]\Z")
+_CODE = regex(r"(?:async |export |pub )*(?:def|fn|func|function|class) (?:\w+\(|\()")
+_ABBREVIATED = regex(r"\(([A-Z][A-Za-z]{1,6}[A-Z]|[A-Z]{2})s?\)")
+_QUALIFIER = regex(r"\s*[(（][^()（）]*[)）]\Z")
 
 
 class Name(NamedTuple):
@@ -93,7 +102,8 @@ def short_forms(name: str) -> list[str]:
 
 def find_names(sentence: str) -> list[Name]:
     """Find capitalised spans, identifiers, and katakana and kanji compounds in normalised text."""
-    found = [name for match in _LATIN_NAME.finditer(sentence) for name in _latin_names(match)]
+    matches = (_ASCII_NAME if sentence.isascii() else _LATIN_NAME).finditer(sentence)
+    found = [name for match in matches for name in _latin_names(match)]
     if not sentence.isascii():
         for match in _JAPANESE_NAME.finditer(sentence):
             is_person = HONORIFIC.match(sentence, match.end()) is not None
@@ -106,7 +116,7 @@ def find_names(sentence: str) -> list[Name]:
 def subject_of(sentence: str) -> str | None:
     """Return the thing that a defining sentence ("Kiln is a build cache") is about."""
     match = _DEFINITION.match(sentence)
-    if not match:
+    if not match or _CODE.match(sentence):
         return None
     subject = (match[1] or match[2]).strip()
     parts = folded_words(subject)

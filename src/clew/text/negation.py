@@ -5,27 +5,28 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from clew.text.lexicon import segment
+from clew.text.patterns import regex
 from clew.text.words import KANJI, fold, is_function_word, stem
 
-_NOT = re.compile(
+_NOT = regex(
     r"\b(?:not(?! only| just)|no(?!\.? ?\d)|never|none|nobody|nothing|nowhere|neither|nor|cannot"
     r"|without|except|unable|lack(?:s|ed|ing)?|fail(?:s|ed)? to|rather than|instead of"
     r"|prohibited|forbidden|(?:do|does|did|is|was|are|ca|wo)nt)\b|n['’]t\b"
 )
-_NAI = re.compile(
+_NAI = regex(
     "(?<![少危])な(?:い|かっ|く|し)|ません|[わかさたらせれえき]ず|無[いくし]|不可(?!欠)|不要|禁止"
 )
 # Negative in form only: "must", "may", "not only", "only".
-_IDIOM = re.compile(
+_IDIOM = regex(
     "な(?:ければ|くては|いと)(?:な[らり]|いけ)(?:ない|ません)|かもしれ(?:ない|ません)|だけで(?:は)?なく"
     "|(?<=しか)([^、。]{0,12}?)(?:ない|ません)"
 )
-_CLAUSE_END = re.compile(
+_CLAUSE_END = regex(
     r"[,;:.!?](?!\w)|[、。()|—]|\b(?:and|but|while|whereas|although|though|because|so|which|who"
     r"|when|if|unless)\b|(?=\b(?:without|except|rather than|instead of|with no)\b)"
     r"|(?<=なく)|(?<=ずに)|(?<=なし)|ので|けれど|けど"
 )
-_PREFIXED = re.compile(rf"\b(?:un|non-?|in|im|dis)([a-z]{{4,}})|[不非未無]([{KANJI}]{{2}})")
+_PREFIXED = regex(rf"\b(?:un|non-?|in|im|dis)([a-z]{{4,}})|[不非未無]([{KANJI}]{{2}})")
 
 
 class _Clause(NamedTuple):

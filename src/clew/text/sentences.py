@@ -1,25 +1,30 @@
 """Sentence boundaries, as offsets into the unchanged text so that quotes stay verbatim."""
 
-import re
 from collections.abc import Iterator
+
+from clew.text.patterns import regex
+from clew.text.words import COLOUR_CODE
 
 Span = tuple[int, int]
 
-_LONGEST_SENTENCE = 700
+LONGEST_SENTENCE = 700
 # A line this long that stops in mid-sentence was wrapped by an editor.
 _WRAPPED_LINE = 55
 
 _MARKER = r"(?:[-*+•・]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?"
-_DECORATION = re.compile(rf"[\s>]*(?:{_MARKER})?(?:\[![\w-]+\][+-]?[ \t]*)?")
-_NEW_ITEM = re.compile(rf"[ \t]*(?:$|[>|#]|```|~~~|{_MARKER}|[\w ]{{1,24}}:\s)")
-_FENCE = re.compile(r"[\s>]*(?:```|~~~)")
-_END = re.compile(r"""[.!?](?:["'”’)\]*_]{1,3})?(?=\s)|[。！？]+[」』）)*]*""")
-_ABBREVIATION = re.compile(
+_DECORATION = regex(rf"[\s>]*(?:{_MARKER})?(?:\[![\w-]+\][+-]?[ \t]*)?")
+_NEW_ITEM = regex(rf"[ \t]*(?:$|[>|#]|```|~~~|{_MARKER}|[\w ]{{1,24}}:\s)")
+_FENCE = regex(r"[\s>]*(?:```|~~~)")
+_END = regex(
+    rf"""[.!?](?:["'”’)\]*_]{{1,3}})?(?:{COLOUR_CODE}){{0,3}}(?=\s)|[。！？]+[」』）)*]*"""
+)
+_ABBREVIATION = regex(
     r"(?:(?<![\w'’/-])[A-Z]|\b(?:[A-Za-z]\.)+[A-Za-z]|\b(?i:mr|mrs|ms|dr|prof|st|jr|sr|vs|no|nos"
     r"|inc|ltd|co|corp|bros|mt|ft|gen|col|lt|capt|rev|fig|vol|approx|ca|cf|al|op|ph|[bcdrv]))\Z"
 )
-_CONTINUES = re.compile(r"\s+[a-z(]|[とっ]")
-_HAS_WORD = re.compile(r"\w")
+_CONTINUES = regex(r"\s+[a-z(]|[とっ]")
+_LINE = regex(r"\S[^\n]*")
+_HAS_WORD = regex(r"\w")
 
 
 def split_sentences(text: str) -> list[Span]:
@@ -27,8 +32,20 @@ def split_sentences(text: str) -> list[Span]:
     spans: list[Span] = []
     for start, end, is_prose in _paragraphs(text):
         for piece in _prose_sentences(text, start, end) if is_prose else [(start, end)]:
-            spans.extend(cut(text, piece, _LONGEST_SENTENCE))
+            spans.extend(cut(text, piece, LONGEST_SENTENCE))
     return [span for span in spans if _HAS_WORD.search(text, *span)]
+
+
+def split_paragraph(text: str, span: Span) -> list[Span]:
+    """Return the sentences of running text, in which the end of a line means nothing."""
+    pieces = (p for s in _prose_sentences(text, *span) for p in cut(text, s, LONGEST_SENTENCE))
+    return [piece for piece in pieces if _HAS_WORD.search(text, *piece)]
+
+
+def split_lines(text: str, span: Span) -> list[Span]:
+    """Return the lines that have a word in them, as of code."""
+    lines = (line.span() for line in _LINE.finditer(text, *span))
+    return [line for line in lines if _HAS_WORD.search(text, *line)]
 
 
 def cut(text: str, span: Span, limit: int) -> Iterator[Span]:

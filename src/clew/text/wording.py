@@ -1,6 +1,5 @@
 """Whether a text uses a word or a name, allowing for the ways in which people vary them."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -10,6 +9,7 @@ from rapidfuzz.distance import OSA
 
 from clew.text.lexicon import commonness, segment
 from clew.text.loanwords import consonants, sounds_alike
+from clew.text.patterns import regex
 from clew.text.words import (
     FUNCTION_WORDS,
     KATAKANA,
@@ -25,9 +25,9 @@ _FILLERS = frozenset({"of", "the", "for", "s", "de", "la", "von", "van", "の"})
 _MOST_MIDDLE_NAMES = 2
 _SHARED_ROOT = 5
 _KANA_LIKENESS = 80
-_KATAKANA_RUN = re.compile(f"[{KATAKANA}]+")
-_BREAK = re.compile(r"[,;:\n]|\w\w\.")
-_LONG_VOWEL = re.compile("ー(?![ァ-ヺ])")
+_KATAKANA_RUN = regex(f"[{KATAKANA}]+")
+_BREAK = regex(r"[,;:\n]|\w\w\.")
+_LONG_VOWEL = regex("ー(?![ァ-ヺ])")
 
 
 class Wording:

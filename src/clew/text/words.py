@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import Stemmer
 
+from clew.text.patterns import regex
+
 KANJI = "々〆\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
 HIRAGANA = "\u3041-\u309f"
 KATAKANA = "\u30a1-\u30faー-ヾ"
@@ -17,19 +19,28 @@ UNSPACED = KANJI + HIRAGANA + KATAKANA + _HANGUL
 # `\w` leaves out combining marks, which would cut Indic and Thai words at every vowel.
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0981-\u0df3\u0e31-\u0e3a\u0e47-\u0e4e"
 LETTER = rf"[^\W_{UNSPACED}]"
-_SPACED_WORD = rf"{LETTER}+(?:[{_MARKS}]+{LETTER}*)*(?:\+\+|#(?!\w))?"
+_SPACED_WORD = rf"{LETTER}+(?:[{_MARKS}]+{LETTER}*)*(?:\+\+|#(?!{LETTER}|_))?"
 
-_RUN = re.compile(rf"[{UNSPACED}]+|{_SPACED_WORD}")
-_WORD = re.compile(rf"[{KANJI}]+|[{KATAKANA}]+|[{HIRAGANA}]+|[{_HANGUL}]+|{_SPACED_WORD}")
-_ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+|#(?!\w))?", re.A)  # the same, several times as fast
-_UNSPACED = re.compile(f"[{UNSPACED}]")
-_KANJI = re.compile(f"[{KANJI}]")
-_HIRAGANA = re.compile(f"[{HIRAGANA}]+")
-_KATAKANA = re.compile(f"[{KATAKANA}]+")
-_ACCENT = re.compile("[\u0300-\u036f]")
-_HUMP = re.compile("(?<=[A-Za-z][a-z]{2})(?=[A-Z][A-Za-z])")
-_CAMEL_CASE = re.compile("(?<![A-Za-z])[A-Za-z]{1,30}[a-z]{2}[A-Z][A-Za-z]{1,30}")
+_RUN = regex(rf"[{UNSPACED}]+|{_SPACED_WORD}")
+_WORD = regex(rf"[{KANJI}]+|[{KATAKANA}]+|[{HIRAGANA}]+|[{_HANGUL}]+|{_SPACED_WORD}")
+_ASCII_WORD = regex(r"[a-zA-Z0-9]+(?:\+\+|#(?!\w))?", re.A)  # the same, several times as fast
+_UNSPACED = regex(f"[{UNSPACED}]")
+_KANJI = regex(f"[{KANJI}]")
+_HIRAGANA = regex(f"[{HIRAGANA}]+")
+_KATAKANA = regex(f"[{KATAKANA}]+")
+_ACCENT = regex("[\u0300-\u036f]")
+_HUMP = regex("(?<=[A-Za-z][a-z]{2})(?=[A-Z][A-Za-z])")
+_HAS_HUMP = regex("[A-Z](?<=[a-z][A-Z])")  # quick, as it starts with the rarest letter
+_CAMEL_CASE = regex("(?<![A-Za-z])[A-Za-z]{1,30}[a-z]{2}[A-Z][A-Za-z]{1,30}")
+# A flag is a pair of letters. Skin tones are left out, so that a thumb is found in any.
+_EMOJI = regex(
+    "[\U0001f1e6-\U0001f1ff]{2}|[\u231a\u231b\u23e9-\u23fa\u2600-\u2775\u2794-\u27bf\u2b50\u2b55"
+    "\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
+)
+COLOUR_CODE = r"\x1b(?:\[[0-9;:?]{0,40}[A-Za-z]|\(B)"  # in saved terminal output
+_COLOUR_CODE = regex(COLOUR_CODE)
 _LONGEST_TERM = 64
+_ALL_ELSE_TO_SPACES = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 
 FUNCTION_WORDS = frozenset(
     Path(__file__).with_name("function_words.txt").read_text("utf-8").split()
@@ -45,8 +56,14 @@ class Word(NamedTuple):
     end: int
 
 
+def uncoloured(text: str) -> str:
+    """Drop a terminal's colour codes, whose last letters would stick to the next word."""
+    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
+
+
 def normalise(text: str) -> str:
-    """Unify full-width, half-width and decomposed forms, and replace lone surrogates."""
+    """Unify full-width, half-width and decomposed forms. Drop colours and lone surrogates."""
+    text = uncoloured(text)
     if text.isascii():
         return text
     return unicodedata.normalize("NFKC", text.encode(errors="replace").decode())
@@ -55,27 +72,31 @@ def normalise(text: str) -> str:
 def fold(text: str) -> str:
     """Drop the differences that a search ignores: width, case and accents."""
     if text.isascii():
-        return text.lower()
+        return uncoloured(text).lower()
     decomposed = unicodedata.normalize("NFKD", normalise(text).casefold())
     return unicodedata.normalize("NFC", _ACCENT.sub("", decomposed))
 
 
 def words(text: str) -> list[Word]:
     """Split normalised text into words."""
+    if text.isascii():
+        return [Word(m[0], m[0].lower(), *m.span()) for m in _ASCII_WORD.finditer(text)]
     return [Word(m[0], fold(m[0]), m.start(), m.end()) for m in _WORD.finditer(text)]
 
 
 def folded_words(text: str) -> list[str]:
     """Split any text into folded words."""
-    return _ASCII_WORD.findall(text.lower()) if text.isascii() else _WORD.findall(fold(text))
+    folded = fold(text)
+    return _ascii_words(folded) if folded.isascii() else _WORD.findall(folded)
 
 
 def terms(text: str) -> list[str]:
     """Return the search terms in order: stems, and character pairs where there are no spaces."""
-    if text.isascii():
-        return list(map(stem, _ASCII_WORD.findall(text.lower())))
+    folded = fold(text)
+    if folded.isascii():
+        return list(map(stem, _ascii_words(folded)))
     found: list[str] = []
-    for run in _RUN.findall(fold(text)):
+    for run in _RUN.findall(folded):
         if len(run) > 1 and is_unspaced(run):
             found.extend(_pairs(run))
         else:
@@ -84,11 +105,17 @@ def terms(text: str) -> list[str]:
 
 
 def index_terms(text: str) -> list[str]:
-    """Return `terms`, then what is inside them: the parts of CamelCase, and each kanji alone."""
+    """Return `terms`, and then the parts of CamelCase, each kanji alone, and emoji."""
+    text = uncoloured(text)
     found = terms(text)
-    if _HUMP.search(text):
+    if _HAS_HUMP.search(text) and _HUMP.search(text):
         found += terms(" ".join(_HUMP.sub(" ", word) for word in _CAMEL_CASE.findall(text)))
-    return found if text.isascii() else found + _KANJI.findall(fold(text))
+    return found if text.isascii() else found + _KANJI.findall(fold(text)) + emoji(text)
+
+
+def emoji(text: str) -> list[str]:
+    """Return the emoji, which are no words but can be searched for."""
+    return [] if text.isascii() else _EMOJI.findall(text)
 
 
 @lru_cache(maxsize=200_000)
@@ -112,12 +139,18 @@ def is_unspaced(word: str) -> bool:
 
 def is_katakana(word: str) -> bool:
     """Tell whether a word is all katakana, as foreign words and names are."""
-    return _KATAKANA.fullmatch(word) is not None
+    return not word.isascii() and _KATAKANA.fullmatch(word) is not None
 
 
 def is_function_word(folded: str) -> bool:
     """Tell whether a word is grammar rather than content. Hiragana mostly is."""
-    return folded in FUNCTION_WORDS or _HIRAGANA.fullmatch(folded) is not None
+    return folded in FUNCTION_WORDS if folded.isascii() else bool(_HIRAGANA.fullmatch(folded))
+
+
+def _ascii_words(folded: str) -> list[str]:
+    if "+" in folded or "#" in folded:
+        return _ASCII_WORD.findall(folded)
+    return folded.encode().translate(_ALL_ELSE_TO_SPACES).decode().split()  # thrice as fast
 
 
 def _pairs(run: str) -> Iterator[str]:

@@ -6,6 +6,7 @@ A search is paid for and sends the question away, so a doubtful cue counts as no
 import math
 import re
 
+from clew.text.patterns import regex
 from clew.text.words import normalise
 
 MOST_DAYS = 10_000  # X is younger than this
@@ -13,11 +14,11 @@ MOST_DAYS = 10_000  # X is younger than this
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
     # With ASCII, `\b` also falls between a Latin letter and a kana.
-    return re.compile("|".join(f"(?:{each})" for each in patterns), re.IGNORECASE | re.ASCII)
+    return regex("|".join(f"(?:{each})" for each in patterns), re.IGNORECASE | re.ASCII)
 
 
 # Not an address, a package's scope (@types/node), a dotted decorator or a call.
-_HANDLE = re.compile(r"(?<![\w.+@`/-])@(\w{1,15})(?![\w@/(`]|[.-]\w)", re.ASCII)
+_HANDLE = regex(r"(?<![\w.+@`/-])@(\w{1,15})(?![\w@/(`]|[.-]\w)", re.ASCII)
 _DECORATOR = _any_of(
     r"@\w+ ?(?:decorator|annotation|デコレータ|アノテーション)",
     r"(?:decorator|annotation|デコレーター?|アノテーション) ?@\w+",
@@ -28,6 +29,8 @@ _ELSEWHERE = _any_of(
     r"(?:slack|discord|github|teams|instagram|インスタ|会議|チャット|レビュー)(?:上)?[でのに]",
 )
 
+# Most questions have none, and are spared the compiling of the patterns below.
+_ANY_CUE = _any_of(r"x\b|twitter|tweet|ツイ|@")
 _TWITTER = r"(?:\btwitter\b|ツイッター)"
 # X counts only where its phrase ends: not in "on X chromosome", "on X-ray" or "on X = 2".
 _X = (
@@ -140,6 +143,8 @@ _NAMED_PERIODS = (
 
 def is_about_x(question: str) -> bool:
     """Tell whether a question asks what is being posted on X."""
+    if not _ANY_CUE.search(normalise(question)):
+        return False
     text = _ANOTHER_X.sub("it", normalise(question))
     if _OWN_NOTES.search(text) or _THE_COMPANY.search(text) or _HOW_TO.search(text):
         return False
