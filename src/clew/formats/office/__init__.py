@@ -1,0 +1,1 @@
+"""What do these Word, PowerPoint and Excel files say?"""

@@ -1,0 +1,121 @@
+"""Words into lines. Distances are in ems, that is, in units of the size of the type."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from clew.formats.pdf.words import Word, is_wide
+from clew.text.patterns import regex
+from clew.text.words import HIRAGANA, KATAKANA
+
+Gap = tuple[float, float]
+
+NARROWEST_GAP = 0.8  # between columns
+_SAME_LINE = 0.6
+# By how many of the two letters are Japanese, which justifying and readings spread.
+_SPACES = (0.15, 0.7, 2.0)
+_RAISED = 0.2
+_SMALL = 0.87
+_READING = 0.6
+_KANA = regex(f"[{HIRAGANA}{KATAKANA}]+")
+_SUPERSCRIPTS = str.maketrans("0123456789-–−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻")
+# A raised number after this is a power; after anything else it marks a note or a citation.
+_BASE_OF_POWER = regex(r"(?:\b10|⁻|\b[A-Za-zµμ]|\b[ckmnµμ]m|\bft)\Z")
+_LEADER = regex(r"(?: ?[.·…]){4,} ?")
+_MARK = regex(r"[0-9]+|[,–−-]")
+
+
+@dataclass
+class Line:
+    """A line of type or, if it has the text of a `row`, a whole row of a table."""
+
+    words: Sequence[Word]
+    row: str = ""
+
+    @cached_property
+    def size(self) -> float:
+        """The size of most of its letters."""
+        return commonest_size(self.words)
+
+    @cached_property
+    def base(self) -> float:
+        """Its baseline."""
+        return next(word.base for word in self.words if word.size == self.size)
+
+    @cached_property
+    def left(self) -> float:
+        """Where it starts."""
+        return min(word.left for word in self.words)
+
+    @cached_property
+    def right(self) -> float:
+        """Where it ends."""
+        return max(word.right for word in self.words)
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        """The room to its left, the wide gaps between its words, and the room to its right."""
+        inner = ((one.right, other.left) for one, other in pairwise(self.words))
+        wide = (gap for gap in inner if gap[1] - gap[0] >= NARROWEST_GAP * self.size)
+        return [(-math.inf, self.left), *wide, (self.right, math.inf)]
+
+    @property
+    def is_bold(self) -> bool:
+        """Whether all of it is bold."""
+        return all(word.is_bold for word in self.words)
+
+    @cached_property
+    def text(self) -> str:
+        """Its words, without the marks of notes, which would hide where a sentence ends."""
+        if self.row:
+            return self.row
+        text = self.words[0].text
+        for previous, word in pairwise(self.words):
+            is_apart = _are_apart(previous, word)
+            if not (self._is_raised(word) and _MARK.fullmatch(word.text)):
+                opens_note = self._is_raised(previous) and text.isdecimal()
+                text += " " * (is_apart or opens_note) + word.text
+            elif not is_apart and _BASE_OF_POWER.search(text[-4:]):
+                text += word.text.translate(_SUPERSCRIPTS)
+        return _LEADER.sub(" ", text).strip() or text
+
+    def _is_raised(self, word: Word) -> bool:
+        return word.size < _SMALL * self.size and self.base - word.base > _RAISED * self.size
+
+
+def to_lines(words: Sequence[Word]) -> list[Line]:
+    """Gather words that follow one another on one baseline. Readings above kanji are left out."""
+    reading = _READING * commonest_size(words)
+    lines: list[list[Word]] = []
+    largest = None
+    for word in words:
+        if word.size <= reading and _KANA.fullmatch(word.text):
+            continue
+        size = max(word.size, largest.size if largest else 0)
+        if (
+            largest
+            and abs(word.base - largest.base) < _SAME_LINE * size
+            and word.left > lines[-1][-1].left - size
+        ):
+            lines[-1].append(word)
+            largest = word if word.size > largest.size else largest
+        else:
+            lines.append([word])
+            largest = word
+    return [Line(line) for line in lines]
+
+
+def commonest_size(words: Iterable[Word]) -> float:
+    """Return the size that most letters have."""
+    sizes: Counter[float] = Counter()
+    for word in words:
+        sizes[word.size] += len(word.text)
+    return max(sizes, key=lambda size: (sizes[size], size), default=0)
+
+
+def _are_apart(one: Word, other: Word) -> bool:
+    gap = (other.left - one.right) / max(one.size, other.size)
+    return other.is_spaced or gap > _SPACES[is_wide(one.text[-1]) + is_wide(other.text[0])]
