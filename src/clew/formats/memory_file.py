@@ -1,0 +1,137 @@
+"""Composes a memory as Mnemonic's capture would, and gives it a file of its own."""
+
+import os
+import re
+import uuid
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+import yaml
+
+from clew.errors import SourceError, UsageError
+from clew.formats import memory
+from clew.text.markup import plain
+from clew.text.patterns import regex
+from clew.text.sentences import cut, split_sentences
+from clew.text.words import fold
+
+DEFAULT_NAMESPACE = "_semantic/knowledge"
+
+_NAMESPACE = regex(r"\w[\w-]{0,63}(?:/\w[\w-]{0,63}){0,7}")
+_HEADING = regex(r"# +(\S.*)\n+(?=\S)")
+_CONTROL = regex(r"[\x00-\x08\x0b-\x1f\x7f]")
+_LONGEST_SLUG = 50
+_LONGEST_MADE_UP_TITLE = 80
+
+
+@dataclass(frozen=True, slots=True)
+class NewMemory:
+    """A memory that is fit to be written."""
+
+    text: str
+    title: str
+    namespace: str
+    tags: list[str]
+    id: str = field(default_factory=lambda: str(uuid.uuid4()))
+
+    @classmethod
+    def of(
+        cls, text: str, title: str | None, namespace: str | None, tags: Sequence[str]
+    ) -> "NewMemory":
+        """Check what was given. The title defaults to an opening heading, else the first words."""
+        text = _clean(text).strip()
+        if not re.search(r"\w", text):
+            raise UsageError("The memory has no word in it. Say what to remember.")
+        namespace = (namespace or DEFAULT_NAMESPACE).removesuffix("/")
+        if not _NAMESPACE.fullmatch(namespace):
+            raise UsageError(
+                f"{namespace!r} is no namespace. Use letters, digits, '_' and '-', with '/' "
+                "between levels, as in _semantic/decisions."
+            )
+        title = " ".join(_clean(title or "").split())
+        if (heading := _HEADING.match(text)) and title in ("", heading[1].strip()):
+            title, text = heading[1].strip(), text[heading.end() :]
+        keys = (memory.tag_key(_clean(part)) for tag in tags for part in tag.split(","))
+        return cls(
+            text, title or _opening(text), namespace, list(dict.fromkeys(filter(None, keys)))
+        )
+
+    @property
+    def digest(self) -> str:
+        """What `Memory.digest` will be."""
+        return memory.digest_of(self._body())
+
+    def save(self, folder: Path, supersedes: Sequence[str]) -> Path:
+        """Write the file whole under a free name, and return that. Nothing is ever replaced."""
+        home = folder / self.namespace
+        draft = home / f".{self.id}.tmp"
+        if not home.resolve().is_relative_to(folder.resolve()):
+            raise UsageError(f"{home} leads out of the memory folder. Use another namespace.")
+        try:
+            home.mkdir(parents=True, exist_ok=True)
+            with draft.open("wb") as file:
+                file.write(f"---\n{self._front_matter(supersedes)}---\n\n{self._body()}".encode())
+                file.flush()
+                os.fsync(file.fileno())
+            paths = (home / f"{name}{memory.SUFFIX}" for name in self._names())
+            return next(path for path in paths if _claim(draft, path))
+        except OSError as error:
+            raise SourceError(
+                f"Cannot write to {home} ({error.strerror}), so the memory is not stored. "
+                "Check the folder and the disk's free space."
+            ) from error
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+    def _body(self) -> str:
+        return f"# {self.title}\n\n{self.text}\n"
+
+    def _front_matter(self, supersedes: Sequence[str]) -> str:
+        kind = memory.current_segments(memory.without_scope(self.namespace)[0])[0]
+        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        fields = {
+            "id": self.id,
+            "title": self.title,
+            "type": kind if kind in memory.TYPES else "semantic",
+            "namespace": self.namespace,
+            "created": now,
+            "tags": self.tags,
+            "relationships": [{"type": memory.SUPERSEDES, "target": old} for old in supersedes],
+        }
+        given = {name: value for name, value in fields.items() if value}
+        return yaml.safe_dump(given, allow_unicode=True, sort_keys=False, width=2**20)
+
+    def _names(self) -> list[str]:
+        """Return the slug, then longer names. A slug that has lost words is not used bare."""
+        folded = fold(self.title)
+        slug = "-".join(re.findall("[a-z0-9]+", folded))[:_LONGEST_SLUG].strip("-")
+        is_whole = slug and not any(c.isalnum() and not c.isascii() for c in folded)
+        short = f"{(slug or 'memory')[: _LONGEST_SLUG - 9].strip('-')}-{self.id[:8]}"
+        return [slug, short, self.id] if is_whole else [short, self.id]
+
+
+def _claim(draft: Path, path: Path) -> bool:
+    """Give the draft a name, unless that is taken."""
+    try:
+        path.hardlink_to(draft)
+    except OSError:
+        if os.path.lexists(path):
+            return False
+        draft.rename(path)  # a file system without hard links
+    return True
+
+
+def _opening(text: str) -> str:
+    start, end = next(iter(split_sentences(text)), (0, len(text)))
+    sentence = " ".join(plain(text[start:end]).split()).strip("# ") or "Memory"
+    first = next(cut(sentence, (0, len(sentence)), _LONGEST_MADE_UP_TITLE))
+    return sentence[slice(*first)].rstrip(".。")
+
+
+def _clean(text: str) -> str:
+    lines = text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
+    return _CONTROL.sub("", lines)
