@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clew.errors import SourceError, UsageError
-from clew.formats.graph import readers
-from clew.formats.graph.readers import FORMATS, ROLES, detect, load_text, read_graph
+from clew.formats.graph.readers import FORMATS, ROLES, detect, read_graph, text_of
 from clew.formats.graph.statements import Standing, Support
 
 PATH = Path("team/table.csv")
@@ -28,21 +27,11 @@ def problems(statements):
     return [problem.message for problem in statements.problems]
 
 
-def test_gzip_is_known_by_its_content(tmp_path):
-    path = tmp_path / "edges.csv"
-    path.write_bytes(gzip.compress(EDGES.replace("\n", "\r\n").encode("utf-16")))
-    assert load_text(path) == EDGES
-    path.write_bytes(path.read_bytes()[:-12])
+def test_gzip_is_known_by_its_content():
+    packed = gzip.compress(EDGES.replace("\n", "\r\n").encode("utf-16"))
+    assert text_of(packed) == EDGES
     with pytest.raises(SourceError, match="cut short"):
-        load_text(path)
-
-
-def test_unpacking_has_a_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(readers, "_LARGEST_MB", 1)
-    path = tmp_path / "large.gz"
-    path.write_bytes(gzip.compress(b"a" * (2**20 + 1)))
-    with pytest.raises(SourceError, match="more than 1 MB"):
-        load_text(path)
+        text_of(packed[:-12])
 
 
 @pytest.mark.parametrize(
@@ -64,7 +53,7 @@ def test_the_content_decides_the_format(text, format):
     assert detect(text, Path("download"), {}) == format
 
 
-@pytest.mark.parametrize("text", ["", "Dear Mika,\nhello.", '{"a": 1}', "a,b,c\n1,2,3\nx,name,y\n"])
+@pytest.mark.parametrize("text", ["Dear Mika,\nhello.", '{"a": 1}', "a,b,c\n1,2,3\nx,name,y\n"])
 def test_an_unknown_format_names_the_choices(text):
     with pytest.raises(SourceError, match=r"--format .*gene-disease"):
         detect(text, PATH, {})

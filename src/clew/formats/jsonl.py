@@ -2,22 +2,25 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from clew.errors import SourceError
+from clew.formats.graph.json_objects import line_of, load_json
 from clew.formats.parsed import ParsedDocument, Problem
 from clew.formats.plain import paragraphs
+from clew.text.patterns import regex
+
+_OPENS_ARRAY = regex(r"\s*+\[\s*+\{")
 
 
 def read_jsonl(text: str, _path: Path) -> Iterator[ParsedDocument | Problem]:
     """Read the records. A bad line is reported and costs only itself."""
     first_seen: dict[str, int] = {}
-    for line, source in numbered_lines(text):
-        try:
-            record = parse_record(source)
-        except SourceError as error:
-            yield Problem(f"line {line}: {error}")
+    for line, record in numbered_records(text):
+        if isinstance(record, SourceError):
+            yield Problem(f"line {line}: {record}")
             continue
         name = record_id(record)
         if name is not None and first_seen.setdefault(name, line) != line:
@@ -40,16 +43,27 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     return ((n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip())
 
 
-def parse_record(source: str) -> dict[str, Any]:
-    """Parse one line into an object whose `text` is a string."""
+def numbered_records(text: str) -> Iterator[tuple[int, dict[str, Any] | SourceError]]:
+    """Yield each object whose `text` is a string, or what is wrong. They may be in one array."""
+    for line, value in _array(text) or ((n, _parsed(each)) for n, each in numbered_lines(text)):
+        is_record = isinstance(value, dict) and isinstance(value.get("text"), str)
+        fault = SourceError('no "text" string; write each record as {"text": "..."}')
+        yield line, value if is_record or isinstance(value, SourceError) else fault
+
+
+def _array(text: str) -> list[tuple[int, Any]]:
+    with suppress(SourceError):
+        if _OPENS_ARRAY.match(text):
+            return [(line_of(value) or 1, value) for value in load_json(text)]
+    return []
+
+
+def _parsed(source: str) -> Any:
     try:
-        record = json.loads(source, strict=False)
+        return json.loads(source, strict=False)
     except (ValueError, RecursionError) as error:
         reason = getattr(error, "msg", error)
-        raise SourceError(f"not valid JSON ({reason}); write one object on each line") from None
-    if not isinstance(record, dict) or not isinstance(record.get("text"), str):
-        raise SourceError('no "text" string; write each record as {"text": "..."}')
-    return record
+        return SourceError(f"not valid JSON ({reason}); write one object on each line")
 
 
 def record_id(record: dict[str, Any]) -> str | None:

@@ -1,6 +1,7 @@
 """Markdown: front matter, and blocks under their headings."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from clew.formats.front_matter import FrontMatter, read_front_matter
+from clew.formats.memory import segments, slug_of, tag_key
+from clew.formats.memory_fields import BOOKKEEPING, MemoryReader, is_memory
 from clew.formats.parsed import ParsedDocument, Section
 from clew.text.markup import plain
 from clew.text.sentences import Span
@@ -22,29 +25,52 @@ _NOT_QUOTED = frozenset(("title", *_ALIASES, *_SUMMARY, *_DATES, *_PUBLISHING))
 def read_markdown(text: str, path: Path) -> Iterator[ParsedDocument]:
     """Read a note. Its title is the front matter's, else an opening H1, else the file's name."""
     front = read_front_matter(text)
+    is_note = not is_memory(front, path)
+    name = path.stem if is_note else slug_of(path)
     opening_heading, sections = _sections(text, front.end)
-    title = next(iter(front.strings("title")), opening_heading or path.stem)
+    title = next(iter(front.strings("title")), opening_heading or name)
     # Wiki-links name the file, whatever its title.
-    aliases = dict.fromkeys([*front.strings(*_ALIASES), opening_heading, path.stem])
-    yield ParsedDocument(
+    aliases = dict.fromkeys([*front.strings(*_ALIASES), opening_heading, name])
+    not_quoted = _NOT_QUOTED if is_note else _NOT_QUOTED | BOOKKEEPING
+    note = ParsedDocument(
         title,
         text,
-        [*sections, Section((), _properties(front))],
+        [*sections, Section((), _properties(front, not_quoted))],
         aliases=[alias for alias in aliases if alias and alias != title],
         context=path.parent.name,
         summary=" ".join(front.strings(*_SUMMARY)),
         date=next(iter(front.strings(*_DATES)), None),
         metadata=front.values,
+        tags=_tags(front),
+    )
+    yield note if is_note else _as_memory(note, MemoryReader(front, text[front.end :], path))
+
+
+def _as_memory(note: ParsedDocument, reader: MemoryReader) -> ParsedDocument:
+    memory = reader.read()
+    return replace(
+        note,
+        aliases=[*note.aliases, *{memory.id} - {note.title, *note.aliases}],
+        context=" ".join(segments(memory.namespace)[-1:]),
+        date=reader.valid_from,
+        memory=memory,
+        warnings=reader.faults,
     )
 
 
-def _properties(front: FrontMatter) -> list[Span]:
-    """Return the fields that state facts, such as `owner: Mika`."""
-    return sorted(
+def _tags(front: FrontMatter) -> list[str]:
+    written = (tag for each in front.strings("tags", "tag") for tag in each.strip("[]").split(","))
+    return list(filter(None, map(tag_key, map(str.strip, written))))
+
+
+def _properties(front: FrontMatter, not_quoted: frozenset[str]) -> list[Span]:
+    """Return the fields that state facts, such as `owner: Mika`, and any text astray among them."""
+    fields = [
         span
         for name, span in front.spans.items()
-        if name not in _NOT_QUOTED and front.values[name] not in ("", "true", "false")
-    )
+        if name not in not_quoted and front.values[name] not in ("", "true", "false")
+    ]
+    return sorted(fields + front.strays)
 
 
 def _sections(text: str, start: int) -> tuple[str, list[Section]]:

@@ -1,9 +1,12 @@
 """What every reader returns."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any
 
-from clew.text.sentences import Span
+from clew.formats.memory import Memory
+from clew.text.sentences import LONGEST_SENTENCE, Span, cut, split_sentences
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +15,7 @@ class Section:
 
     headings: tuple[str, ...]
     blocks: list[Span]
+    page: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +23,9 @@ class ParsedDocument:
     """A file, or one record of a file.
 
     `context` describes the whole document (its folder), `summary` its opening (tags, abstract).
-    Both are searched but never quoted. A record has the `line` that it stands on.
+    Both are searched but never quoted. A record has the `line` that it stands on. `warnings` name
+    faults that did not keep it from being read. A reader that knows where the `sentences` are,
+    as in a table or in code, lists them in order.
     """
 
     title: str
@@ -32,6 +38,21 @@ class ParsedDocument:
     metadata: dict[str, Any] = field(default_factory=dict)
     record: str | None = None
     line: int | None = None
+    tags: list[str] = field(default_factory=list)
+    memory: Memory | None = None
+    warnings: list[str] = field(default_factory=list)
+    sentences: list[Span] | None = None
+
+    def sentences_in(self, span: Span) -> list[Span]:
+        """Return the sentences of a part of the text, as offsets from its start."""
+        start, end = span
+        if self.sentences is None:
+            return split_sentences(self.text[start:end])
+        first = bisect_right(self.sentences, start, key=itemgetter(1))
+        last = bisect_left(self.sentences, end, key=itemgetter(0))
+        inside = ((max(a, start), min(b, end)) for a, b in self.sentences[first:last])
+        pieces = (piece for each in inside for piece in cut(self.text, each, LONGEST_SENTENCE))
+        return [(a - start, b - start) for a, b in pieces]
 
 
 @dataclass(frozen=True, slots=True)

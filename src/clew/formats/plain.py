@@ -1,12 +1,13 @@
 """Plain text: paragraphs between blank lines."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from clew.formats.parsed import ParsedDocument, Section
+from clew.text.patterns import regex
+from clew.text.sentences import Span
 
-_PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
+_PARAGRAPH = regex(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*+")
 
 
 def read_plain(text: str, path: Path) -> Iterator[ParsedDocument]:
@@ -16,4 +17,9 @@ def read_plain(text: str, path: Path) -> Iterator[ParsedDocument]:
 
 def paragraphs(text: str) -> list[Section]:
     """Return the one section of a text that has no headings."""
-    return [Section((), [match.span() for match in _PARAGRAPH.finditer(text)])]
+    return [Section((), paragraph_spans(text))]
+
+
+def paragraph_spans(text: str) -> list[Span]:
+    """Return the runs of lines that are not blank."""
+    return [match.span() for match in _PARAGRAPH.finditer(text)]

@@ -1,38 +1,86 @@
 """Which reader takes which file."""
 
+import pkgutil
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from clew.errors import SourceError
-from clew.formats.decoding import decode
+from clew.formats import code
+from clew.formats.clutter import is_clutter_file, is_clutter_folder
+from clew.formats.decoding import decode, unfenced
+from clew.formats.isolation import read_apart
+from clew.formats.json_document import read_json
 from clew.formats.jsonl import read_jsonl
 from clew.formats.markdown import read_markdown
 from clew.formats.parsed import ParsedDocument, Problem
 from clew.formats.plain import read_plain
+from clew.formats.rst import read_rst
+from clew.formats.sizes import load
+from clew.formats.tables import read_delimited
+
+__all__ = ["is_supported", "is_wanted", "load", "reader_for"]
 
 Reader = Callable[[bytes, Path], Iterable[ParsedDocument | Problem]]
+_TextReader = Callable[[str, Path], Iterable[ParsedDocument | Problem]]
 
 
-def _of_text(reader: Callable[[str, Path], Iterable[ParsedDocument | Problem]]) -> Reader:
+def _of_text(reader: _TextReader) -> Reader:
     return lambda data, path: reader(decode(data), path)
 
 
+def _of_data(reader: _TextReader) -> Reader:
+    return lambda data, path: reader(unfenced(decode(data)), path)
+
+
+def _on_demand(name: str) -> Reader:
+    return lambda data, path: pkgutil.resolve_name(f"clew.formats.{name}")(data, path)
+
+
+def _apart(name: str) -> Reader:
+    return partial(read_apart, f"clew.formats.{name}")
+
+
+# By extension or, for a file that has none, by name.
 _READERS: dict[str, Reader] = {
-    ".md": _of_text(read_markdown),
-    ".markdown": _of_text(read_markdown),
-    ".txt": _of_text(read_plain),
-    ".jsonl": _of_text(read_jsonl),
-    ".ndjson": _of_text(read_jsonl),
+    kind: reader
+    for kinds, reader in (
+        ((".md", ".markdown", ".mdx"), _of_text(read_markdown)),
+        ((".txt", ".log", "readme"), _of_text(read_plain)),
+        ((".rst",), _of_text(read_rst)),
+        ((".html", ".htm", ".xhtml"), _on_demand("html:read_html")),
+        ((".json", ".jsonc"), _of_data(read_json)),
+        ((".jsonl", ".ndjson"), _of_data(read_jsonl)),
+        ((".csv", ".tsv"), _of_data(read_delimited)),
+        ((".pdf",), _apart("pdf.reader:read_pdf")),
+        ((".docx",), _apart("office.word:read_docx")),
+        ((".pptx",), _apart("office.slides:read_pptx")),
+        ((".xlsx", ".xlsm", ".xls", ".ods"), _apart("office.workbook:read_workbook")),
+        ((*code.EXTENSIONS, *code.NAMES), _of_text(code.read_code)),
+    )
+    for kind in kinds
 }
 
 
 def is_supported(path: Path) -> bool:
-    """Tell whether some reader takes files with this extension."""
-    return path.suffix.lower() in _READERS
+    """Tell whether some reader takes files of this type."""
+    return _kind(path) in _READERS
+
+
+def is_wanted(path: Path, is_folder: bool) -> bool:
+    """Tell whether a walk should take what it has come upon."""
+    if is_folder:
+        return not is_clutter_folder(path)
+    return is_supported(path) and not is_clutter_file(path)
 
 
 def reader_for(path: Path) -> Reader:
-    """Return the reader for the file's extension."""
+    """Return the reader for the file's type."""
     if not is_supported(path):
-        raise SourceError(f"Clew does not read this file type; use one of {', '.join(_READERS)}")
-    return _READERS[path.suffix.lower()]
+        usual = ".md, .txt, .html, .pdf, .docx, .pptx, .xlsx, .csv or .json"
+        raise SourceError(f"Clew does not read this file type; save it as {usual}")
+    return _READERS[_kind(path)]
+
+
+def _kind(path: Path) -> str:
+    return (path.suffix or path.name).lower()

@@ -1,6 +1,5 @@
 """Tables of genes with their diseases, and of proteins that interact."""
 
-import re
 from collections.abc import Mapping
 
 from clew.formats.graph.cells import MISSING
@@ -18,10 +17,11 @@ from clew.formats.graph.statements import (
 )
 from clew.formats.graph.table import Row, Table, read_table
 from clew.text.identifiers import external_id, id_in, prefixed_id
+from clew.text.patterns import regex
 
 # Whose a bare number is, by a word in its header.
 _DATABASES = {"hgnc": "HGNC", "mim": "OMIM", "doid": "DOID", "mondo": "MONDO"}
-_STRING_TAXON = re.compile(r"^\d+\.(?=ENS)")
+_STRING_TAXON = regex(r"^\d+\.(?=ENS)")
 
 
 def read_gene_disease(text: str, columns: Mapping[str, str]) -> Statements:

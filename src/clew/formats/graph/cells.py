@@ -2,27 +2,44 @@
 
 import math
 import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from datetime import date, timedelta
 from functools import lru_cache
+from typing import Literal
 
 from clew.text.dates import parse_day
+from clew.text.patterns import regex
 from clew.text.words import normalise
+
+DayOrder = Literal["day first", "month first"]
 
 MISSING = frozenset(("", "-", "NA", "N/A", "n/a", "na", "#N/A", "NULL", "null", "None", "\\N"))
 
 # At most 15 digits before the point, which any JSON reader keeps exactly.
-_EXACT = re.compile(r"-?(?:0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d\d?)?", re.ASCII)
-_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_EXACT = regex(r"-?(?:0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d\d?)?", re.ASCII)
+_NUMBER = regex(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d+)?")
 # By whether decimals have commas: the other mark may then group thousands.
 _MAYBE_THOUSANDS = {
-    False: re.compile(r"[-+]?[1-9]\d{0,2},\d{3}"),
-    True: re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}"),
+    False: regex(r"[-+]?[1-9]\d{0,2},\d{3}"),
+    True: regex(r"[-+]?[1-9]\d{0,2}\.\d{3}"),
 }
-_GROUPED = re.compile(r"\d\d?(?:[,. ]\d{3}){1,2}")
-_REFERENCES = re.compile(r"(?:(?:PMID|pubmed):? ?)?(\d+)(?:\.0)?(?![^|,;\s])|([^|,;\s]+)", re.I)
+_FULL_WIDTH_OR_SPACE = regex("[！-～\xa0\u202f]")
+_IN_THREES = regex(r"-?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?")
+# A spreadsheet's count of days, from 1927 to 2173, which shows where a cell has lost its format.
+_SERIAL_DAY = regex(r"([1-9][0-9]{4})(?:[.,][0-9]+)?")
+_DAY_ZERO = date(1899, 12, 30)
+_YEAR_LAST = regex(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?: |\Z)")
+_WHOLE_DAY = regex(r"\w{1,9}[-/. 年]\w{1,9}(?:, |[-/. 月])\d{1,4}日?")
+_GROUPED = regex(r"\d\d?(?:[,. ]\d{3}){1,2}")
+_REFERENCES = regex(r"(?:(?:PMID|pubmed):? ?)?(\d+)(?:\.0)?(?![^|,;\s])|([^|,;\s]+)", re.I)
 
 
 def exact_number(cell: str, decimal_comma: bool) -> int | float | None:
     """Return the cell's number, unless that would lose something, as of the postcode 01234."""
+    if not cell.isascii():  # full-width digits, or thousands parted by no-break spaces
+        cell = _FULL_WIDTH_OR_SPACE.sub(lambda found: normalise(found[0]), cell)
+        cell = cell.replace(" ", "") if _IN_THREES.fullmatch(cell) else cell
     match = _EXACT.fullmatch(cell.replace(",", ".") if decimal_comma else cell)
     if not match or _MAYBE_THOUSANDS[decimal_comma].fullmatch(cell):
         return None
@@ -52,9 +69,37 @@ def read_count(cell: str) -> int:
 
 
 @lru_cache(maxsize=4096)
-def read_day(cell: str) -> str | None:
-    """Return YYYY-MM-DD, or None for an empty cell."""
-    return None if cell in MISSING else parse_day(cell)
+def read_day(cell: str, order: DayOrder | None = None) -> str | None:
+    """Return YYYY-MM-DD, or None for an empty cell. `order` settles 01/02/2024."""
+    if cell in MISSING:
+        return None
+    if serial := _SERIAL_DAY.fullmatch(cell):
+        return (_DAY_ZERO + timedelta(int(serial[1]))).isoformat()
+    if order and (written := _YEAR_LAST.match(normalise(cell))):
+        day, month = written.group(1, 2) if order == "day first" else written.group(2, 1)
+        with suppress(ValueError):
+            return date(int(written[3]), int(month), int(day)).isoformat()
+    return parse_day(cell)
+
+
+def day_order(cells: Iterable[str]) -> DayOrder | None:
+    """Return the order of day and month, if some dates leave no doubt and all of those agree."""
+    days = [day for cell in cells if (day := _YEAR_LAST.match(normalise(cell)))]
+    day_first, month_first = (any(int(day[part]) > 12 for day in days) for part in (1, 2))
+    if day_first == month_first:
+        return None
+    return "day first" if day_first else "month first"
+
+
+def whole_days(cells: Collection[str]) -> dict[str, str]:
+    """Map cells to YYYY-MM-DD, if every one of them is a day and no more."""
+    if not all(map(_WHOLE_DAY.fullmatch, cells)):
+        return {}
+    order = day_order(cells)
+    try:
+        return {cell: read_day(cell, order) or cell for cell in cells}
+    except ValueError:
+        return {}
 
 
 def read_references(cell: str) -> tuple[tuple[str, ...], list[str]]:

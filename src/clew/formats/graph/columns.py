@@ -4,12 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from clew.text.patterns import regex
 from clew.text.words import fold
 
 # Neo4j's bulk import writes "personId:ID(Person)", ":LABEL" and "born:int".
-_NEO4J_ROLE = re.compile(r".*(:(?:ID|LABEL|START_ID|END_ID|TYPE))(?:\((.*)\))?(?:\{.*\})?", re.I)
-_NEO4J_TYPE = re.compile(r":(?:string|int|long|float|double|boolean|date|datetime)(?:\[\])?$", re.I)
-_PUNCTUATION = re.compile(r"[\W_]")
+_NEO4J_ROLE = regex(r".*(:(?:ID|LABEL|START_ID|END_ID|TYPE))(?:\((.*)\))?(?:\{.*\})?", re.I)
+_NEO4J_TYPE = regex(r":(?:string|int|long|float|double|boolean|date|datetime)(?:\[\])?$", re.I)
+_PUNCTUATION = regex(r"[\W_]")
 
 
 def header_key(header: str) -> str:

@@ -7,18 +7,20 @@ from pathlib import Path
 
 from clew.formats.graph.gmt import pathway_id
 from clew.formats.graph.header import table_format
+from clew.text.patterns import regex
 
 _OPENING = 200_000  # characters; room for a long header, and little enough to parse twice
 _SIGNATURES = {
-    "obo": re.compile(r"\A\s*format-version:|^\[Term\][ \t]*$", re.M),
-    "gaf": re.compile(r"^!gaf-version:|^(?:[^\t\n]*\t){4}GO:\d+(?:\t[^\t\n]*){3}\t[CFP]\t", re.M),
-    "pubtator": re.compile(r"\A\s*[^\s|]+\|t\||^(\d+)\|t\|.*\n\1\|a\|", re.M),
+    "obo": regex(r"\A\s*format-version:|^\[Term\][ \t]*$", re.M),
+    "gaf": regex(r"^!gaf-version:|^(?:[^\t\n]*\t){4}GO:\d+(?:\t[^\t\n]*){3}\t[CFP]\t", re.M),
+    "pubtator": regex(r"\A\s*[^\s|]+\|t\||^(\d+)\|t\|.*\n\1\|a\|", re.M),
 }
 _EXTENSIONS = {".obo": "obo", ".gaf": "gaf", ".gmt": "gmt", ".pubtator": "pubtator"}
 
 # Inside a JSON string the quote marks would be escaped, so these match keys only.
-_COLLECTION = re.compile(r'"(?:(nodes)"\s*:\s*\{|(?:entities|relationships|relations)"\s*:\s*\[)')
-_EXPORT_KEY = re.compile(r'"version"\s*:|"relationships"\s*:\s*\{')
+_COLLECTION = regex(r'"(?:(nodes)"\s*:\s*\{|(?:entities|relationships|relations)"\s*:\s*\[)')
+_EXPORT_KEY = regex(r'"version"\s*:|"relationships"\s*:\s*\{')
+_MEMORY_ARRAY = regex(r'\s*\[\s*\{[^{}]*"(?:entityType|relationType)"\s*:')
 _MEMORY_KEYS = ({"name", "entityType"}, {"from", "to", "relationType"})
 
 
@@ -26,7 +28,7 @@ def recognise(text: str, path: Path, columns: Mapping[str, str]) -> str | None:
     """Return the format's name, if the text has a known one."""
     opening = text[:_OPENING]
     lines = [line for line in opening.split("\n") if line.strip()]
-    if _has_memory_records(lines[:20]):
+    if _has_memory_records(lines[:20]) or _MEMORY_ARRAY.match(opening):
         return "memory"
     if opening.lstrip().startswith("{"):
         return _json_format(text)

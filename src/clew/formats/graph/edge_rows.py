@@ -5,14 +5,15 @@ from operator import itemgetter
 
 from msgspec.structs import replace
 
-from clew.formats.graph.cells import read_count, read_day, read_references, read_score
+from clew.formats.graph.cells import day_order, read_count, read_day, read_references, read_score
 from clew.formats.graph.statements import Claim, Statements, Support
 from clew.formats.graph.table import Row, Table
 
 # The claim at one end of a row, as yet with no line. It raises `ValueError` if the row has none.
 End = Callable[[Row], Claim]
 
-_SUPPORT = ("description", "score", "pmids", "papers", "valid_from", "valid_to", "recorded_at")
+_DAYS = ("valid_from", "valid_to", "recorded_at")
+_SUPPORT = ("description", "score", "pmids", "papers", *_DAYS)
 
 
 def edge_rows(
@@ -39,11 +40,12 @@ def _support_reader(table: Table) -> Callable[[Row], Support]:
     cells, properties = table.cells(*_SUPPORT), table.properties()
     others = {at for role, at in table.roles.items() if role not in _SUPPORT}
     key = itemgetter(-1, *(at for at in range(len(table.header.names)) if at not in others))
+    order = day_order(day for role in _DAYS for day in table.values(role))
     known: dict[object, Support] = {}
 
     def read(row: Row) -> Support:
         quote, score, cited, papers, first, last, recorded = cells(row)
-        valid_from, valid_to = read_day(first), read_day(last)
+        valid_from, valid_to = read_day(first, order), read_day(last, order)
         if valid_from and valid_to and valid_to < valid_from:
             raise ValueError(f"valid_to {valid_to} is before valid_from {valid_from}; swap them")
         pmids, references = read_references(cited)
@@ -58,7 +60,7 @@ def _support_reader(table: Table) -> Callable[[Row], Support]:
             properties=extra or None,
             valid_from=valid_from,
             valid_to=valid_to,
-            recorded_at=read_day(recorded),
+            recorded_at=read_day(recorded, order),
         )
 
     return lambda row: known.get(key(row)) or known.setdefault(key(row), read(row))

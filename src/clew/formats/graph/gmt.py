@@ -1,6 +1,5 @@
 """GMT gene sets: on each line a pathway's name, its id or description, and its members."""
 
-import re
 from collections import Counter
 
 from clew.formats.graph.cells import MISSING
@@ -15,11 +14,12 @@ from clew.formats.graph.statements import (
 )
 from clew.formats.jsonl import numbered_lines
 from clew.text.identifiers import namespace, prefixed_id
+from clew.text.patterns import regex
 
 _PATHWAY_IDS = {
-    "Reactome": re.compile(r"(?:^|[/=#:])(R-[A-Z]{3}-\d+)(?:\.\d+)?$"),
-    "WikiPathways": re.compile(r"(?:^|[/=:])(WP\d+)(?:_r\d+)?$"),
-    "KEGG": re.compile(r"(?:^|[/?:])((?:hsa|mmu|rno|map)\d{5})$"),
+    "Reactome": regex(r"(?:^|[/=#:])(R-[A-Z]{3}-\d+)(?:\.\d+)?$"),
+    "WikiPathways": regex(r"(?:^|[/=:])(WP\d+)(?:_r\d+)?$"),
+    "KEGG": regex(r"(?:^|[/?:])((?:hsa|mmu|rno|map)\d{5})$"),
 }
 _NOT_PATHWAYS = ("http", "https", "PMID", "DOI", "doi")
 

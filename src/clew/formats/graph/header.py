@@ -5,10 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from clew.errors import SourceError, UsageError
+from clew.formats.delimited import DELIMITERS, LONGEST_PREAMBLE
 from clew.formats.graph.columns import INTERACTIONS, LAYOUTS, Layout, find_column
-
-_DELIMITERS = ",;|\t"
-_LONGEST_PREAMBLE = 100  # BioGRID's and CTD's run to some thirty lines
 
 
 @dataclass(frozen=True)
@@ -79,7 +77,7 @@ def _likeliest(headers: Sequence[Header]) -> list[str]:
 
 def _candidates(text: str) -> list[Header]:
     """Return the rows that may be the header. A lone cell comes last, as it may be a title."""
-    lines = text.split("\n", _LONGEST_PREAMBLE)[:_LONGEST_PREAMBLE]
+    lines = text.split("\n", LONGEST_PREAMBLE)[:LONGEST_PREAMBLE]
     rows = [row for index in range(len(lines)) if (row := _split(lines, index))]
     return sorted(_before_the_data(rows), key=lambda header: header.filled == 1)
 
@@ -102,7 +100,7 @@ def _split(lines: Sequence[str], index: int) -> Header | None:
         return Header(line.partition(" (")[0].split()[1:], "\t", index + 1)
     if line.startswith("protein1 protein2"):
         return Header(line.split(), " ", index + 1)
-    delimiter = "\t" if "\t" in line.strip() else max(_DELIMITERS, key=line.count)
+    delimiter = "\t" if "\t" in line.strip() else max(DELIMITERS, key=line.count)
     rest = (f"{following}\n" for following in lines[index:])
     reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True)
     try:

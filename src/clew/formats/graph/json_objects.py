@@ -2,13 +2,13 @@
 
 import json
 import math
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from clew.errors import SourceError
+from clew.text.patterns import regex
 
-_STRING_OR_BRACE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}]')
+_STRING_OR_BRACE = regex(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}]')
 
 
 class _Placed(dict[str, Any]):

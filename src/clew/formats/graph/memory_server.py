@@ -68,7 +68,21 @@ def _parse(record: object) -> GraphEntity | GraphRelation | None:
         raise SourceError(f"not an object; write each line as {ENTITY.example}")
     kind = str(record.get("type") or "").strip().lower()
     if kind == RELATION.kind or (not kind and record.keys() & {"from", "target", "relationType"}):
-        return parse_relation(record | {"type": RELATION.kind})
+        relation = parse_relation(record | {"type": RELATION.kind})
+        return replace(
+            relation,
+            source=_untrimmed(relation.source, relation.written.get("from")),
+            target=_untrimmed(relation.target, relation.written.get("to")),
+            type=_untrimmed(relation.type, relation.written.get("relationType")),
+        )
     if kind == ENTITY.kind or (not kind and record.keys() & {"name", "entityType"}):
-        return parse_entity(record | {"type": ENTITY.kind})
+        entity = parse_entity(record | {"type": ENTITY.kind})
+        notes = (replace(o, text=_untrimmed(o.text, o.written)) for o in entity.observations)
+        name = _untrimmed(entity.name, entity.written["name"])
+        return replace(entity, name=name, observations=tuple(notes))
     return None
+
+
+def _untrimmed(text: str, written: object) -> str:
+    """Give back the spaces around a text. The server's tools go by exact texts."""
+    return written if isinstance(written, str) and written.strip() == text else text

@@ -19,6 +19,7 @@ from clew.formats.graph.statements import (
 )
 from clew.formats.graph.table import Table, read_table
 from clew.text.identifiers import external_id, prefixed_id
+from clew.text.words import normalise
 
 _GEPHI_DIRECTIONS = {"Directed", "Undirected", "Mixed"}
 
@@ -37,7 +38,7 @@ def read_nodes(text: str, path: Path, columns: Mapping[str, str]) -> Statements:
             statements.reject(line, "the node has no name and no id; give it one")
             continue
         ids, local = _identify(code, space, path) if code else ((), ())
-        labels, extra = read_list(types, "|;"), properties(row)
+        labels, extra = read_list(normalise(types), "|;"), properties(row)
         if local:
             extra["id"] = code
         if status and status.lower() not in STATUSES:
@@ -74,7 +75,7 @@ def read_edges(text: str, path: Path, columns: Mapping[str, str]) -> Statements:
     )
     for line, row, first, second, support in edge_rows(table, source, target, statements):
         type, replaces = cells(row)
-        edge = Assertion(first.ref, type or RELATES_TO, second.ref, line, support)
+        edge = Assertion(first.ref, normalise(type) or RELATES_TO, second.ref, line, support)
         if replaces in MISSING:
             add_ends(statements, line, first, second)
             statements.assertions.append(edge)

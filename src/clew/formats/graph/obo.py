@@ -1,6 +1,5 @@
 """OBO ontologies, such as MONDO, the Disease Ontology and the Gene Ontology."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -17,18 +16,20 @@ from clew.formats.graph.statements import (
     Statements,
 )
 from clew.text.identifiers import namespace, prefixed_id
+from clew.text.patterns import regex
 
 _TYPES = {
     **dict.fromkeys(("DOID", "MONDO", "Orphanet"), DISEASE),
     **dict.fromkeys(("HGNC", "NCBIGene"), PROTEIN),  # MONDO's relationships end at genes
     "GO": GO_TERM,
 }
-_QUOTED = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"\s*(\w*)')
-_TRAILER = re.compile(r"(?:\s+\{\w+=.*\})?(?:\s+!(?:\s.*)?)?$")
-_COMMENT = re.compile(r'(?:[^"!]|"[^"]*")*!(.*)')
-_ESCAPE = re.compile(r"\\(.)")
+_QUOTED = regex(r'"([^"\\]*(?:\\.[^"\\]*)*)"\s*(\w*)')
+_REMARK = regex(r"\s!(?!\S)")
+_MODIFIERS = regex(r"\s\{\w+=")
+_COMMENT = regex(r'(?:[^"!]|"[^"]*")*+!(.*)')
+_ESCAPE = regex(r"\\(.)")
 _ESCAPED = {"n": "\n", "t": "\t", "W": " "}
-_MONDO_RELATION = re.compile(r'source="MONDO:[A-Za-z]')
+_MONDO_RELATION = regex(r'source="MONDO:[A-Za-z]')
 _EQUIVALENT = 'source="MONDO:equivalentTo"'
 
 
@@ -149,7 +150,9 @@ def _ids(values: list[_Value]) -> list[str]:
 
 
 def _plain(values: list[_Value]) -> str:
-    return _unescape(_TRAILER.sub("", values[0].text)) if values else ""
+    """Return the first value without its comment and its modifiers."""
+    text = _REMARK.split(values[0].text, 1)[0].rstrip() if values else ""
+    return _unescape(_MODIFIERS.split(text, 1)[0].rstrip() if text.endswith("}") else text)
 
 
 def _quoted(values: list[_Value], statements: Statements) -> list[tuple[str, str]]:

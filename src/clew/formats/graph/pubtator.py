@@ -21,10 +21,11 @@ from clew.formats.graph.statements import (
 from clew.formats.jsonl import numbered_lines
 from clew.formats.parsed import ParsedDocument
 from clew.formats.plain import paragraphs
+from clew.text.patterns import regex
 from clew.text.sentences import Span, split_sentences
 
-_PASSAGE = re.compile(r"([^\s|]+)\|([ta])\|(.*)")
-_TYPED_END = re.compile(r"^[A-Z][A-Za-z]{3,}\|")  # PubTator3 writes "Gene|673"
+_PASSAGE = regex(r"([^\s|]+)\|([ta])\|(.*)")
+_TYPED_END = regex(r"^[A-Z][A-Za-z]{3,}\|")  # PubTator3 writes "Gene|673"
 _BINDING = ("bind", "interact")
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from clew.formats.graph.statements import DISEASE, PROTEIN, Claim, Standing
 from clew.text.identifiers import external_id, id_in
+from clew.text.patterns import regex
 
 SPECIES, _VARIANT = "Species", "Variant"
 
@@ -21,9 +22,9 @@ _SPELLINGS = {
 _TYPES = {kind.lower(): type for type, kinds in _SPELLINGS.items() for kind in kinds.split()}
 _NUMBERED_BY = {PROTEIN: "NCBIGene", SPECIES: "NCBITaxon", DISEASE: "OMIM"}
 _NO_CONCEPT = ("", "-", "-1", "None")
-_RS_NUMBER = re.compile(r"(?:^|;)rs(?:#:)?(\d+)(?=;|$)", re.I)
-_TAXON_NOTE = re.compile(r"\(Tax:\d+\)")
-_SEPARATOR = re.compile(r"[,;|+]")
+_RS_NUMBER = regex(r"(?:^|;)rs(?:#:)?(\d+)(?=;|$)", re.I)
+_TAXON_NOTE = regex(r"\(Tax:\d+\)")
+_SEPARATOR = regex(r"[,;|+]")
 
 
 @dataclass(eq=False)

@@ -2,12 +2,13 @@
 
 import gzip
 import io
+import unicodedata
 import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from clew.errors import SourceError, UsageError
-from clew.formats.decoding import decode
+from clew.formats.decoding import decode, unfenced
 from clew.formats.graph.associations import read_gene_disease, read_interactions
 from clew.formats.graph.columns import ROLES
 from clew.formats.graph.detection import recognise
@@ -21,8 +22,11 @@ from clew.formats.graph.obo import read_obo
 from clew.formats.graph.pubtator import read_pubtator
 from clew.formats.graph.statements import Statements
 from clew.formats.parsed import Problem
+from clew.formats.sizes import check_unpacked
+from clew.limits import MEGABYTE
+from clew.text.words import uncoloured
 
-__all__ = ["FORMATS", "ROLES", "detect", "load_text", "read_graph"]
+__all__ = ["FORMATS", "ROLES", "detect", "read_graph", "text_of"]
 
 Reader = Callable[[str, Path, Mapping[str, str]], Statements]
 
@@ -51,36 +55,39 @@ _READERS: dict[str, Reader] = {
 }
 FORMATS = tuple(_READERS)
 
-# A file is read whole, and its statements take up to ten times the room of its text.
-_LARGEST_MB = 512
 _GZIP_MAGIC = b"\x1f\x8b"
+_ZIP_MAGIC = b"PK\x03\x04"
 
 
-def load_text(path: Path) -> str:
-    """Return a file's text, unpacked if it is gzip. `OSError` is left to the caller."""
-    limit = _LARGEST_MB * 2**20
-    with path.open("rb") as file:
-        is_packed = file.peek(2).startswith(_GZIP_MAGIC)
-        stream: io.BufferedIOBase = gzip.GzipFile(fileobj=file) if is_packed else file
-        data = bytearray()
-        try:
-            while len(data) <= limit and (block := stream.read(2**20)):
-                data += block
-        except (EOFError, gzip.BadGzipFile, zlib.error):
-            raise SourceError("the gzip data is cut short or damaged; fetch it again") from None
-    if len(data) > limit:
-        raise SourceError(f"more than {_LARGEST_MB} MB of text; split the file")
-    return decode(bytes(data))
+def text_of(data: bytes) -> str:
+    """Return a file's text, unpacked if it is gzip."""
+    if data.startswith(_ZIP_MAGIC):
+        raise SourceError("a workbook or a zip archive; save the sheet as CSV, or unpack it")
+    return unfenced(decode(_unpacked(data) if data.startswith(_GZIP_MAGIC) else data))
+
+
+def _unpacked(data: bytes) -> bytes:
+    stream, unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)), io.BytesIO()
+    try:
+        while block := stream.read(MEGABYTE):
+            check_unpacked(unpacked.tell() + len(block))
+            unpacked.write(block)
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise SourceError("the gzip data is cut short or damaged; fetch it again") from None
+    return unpacked.getvalue()
 
 
 def detect(text: str, path: Path, columns: Mapping[str, str]) -> str:
     """Return the name of the text's format. `columns` can make a table one of `edges`."""
     _check_roles(columns)
+    if not text.strip():
+        raise SourceError("the file is empty; export it again")
     if format := recognise(text, path, columns):
         return format
-    cause = "the format is not one that Clew recognises" if text.strip() else "the file is empty"
-    choices = ", ".join(FORMATS)
-    raise SourceError(f"{cause}; give --format (one of {choices}) or, for a table, --column")
+    raise SourceError(
+        "the format is not one that Clew recognises; "
+        f"give --format (one of {', '.join(FORMATS)}) or, for a table, --column"
+    )
 
 
 def read_graph(text: str, path: Path, format: str, columns: Mapping[str, str]) -> Statements:
@@ -88,6 +95,8 @@ def read_graph(text: str, path: Path, format: str, columns: Mapping[str, str]) -
     _check_roles(columns)
     if format not in _READERS:
         raise UsageError(f"there is no format {format!r}; use one of {', '.join(FORMATS)}")
+    if format != "pubtator":  # whose abstracts are quoted as they stand
+        text = unicodedata.normalize("NFC", uncoloured(text))
     statements = _READERS[format](text, path, columns)
     statements.problems.sort(key=_line_of)  # a reader may find them in several passes
     return statements

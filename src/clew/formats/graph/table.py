@@ -1,21 +1,26 @@
 """CSV and TSV: the rows under a header, each with its line."""
 
-import csv
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import isclose
 from operator import itemgetter
 from typing import Any
 
-from clew.formats.graph.cells import MISSING, exact_number
+from clew.formats.delimited import UNCLOSED, records
+from clew.formats.graph.cells import MISSING, exact_number, whole_days
 from clew.formats.graph.columns import Layout, property_name
 from clew.formats.graph.header import Header, find_header
 from clew.formats.graph.statements import Statements
+from clew.formats.rows import is_figure
+from clew.text.patterns import regex
+from clew.text.words import normalise
 
 Row = Sequence[str]
 
-_DECIMAL_COMMA = re.compile(r"-?[\d.]+,\d+")
+_TOTAL = regex(r"(?:(?:grand )?totals?|sum|合計|総計|計):?", re.I)
+_DECIMAL_COMMA = regex(r"-?[\d.]+,\d+")
 
 
 @dataclass(frozen=True)
@@ -57,14 +62,16 @@ class Table:
         }
 
     def _typed(self, at: int) -> Mapping[str, Any]:
-        """Map a column's cells to their values, which are numbers only if all of them are."""
+        """Map a column's cells to their values: numbers or days, only if all of them are."""
         cells = self._values(at) - {""}
         numbers = {}
         for cell in cells - MISSING:
             numbers[cell] = exact_number(cell, self.has_decimal_commas)
             if numbers[cell] is None:
                 break
-        return numbers if numbers and None not in numbers.values() else {c: c for c in cells}
+        if numbers and None not in numbers.values():
+            return numbers
+        return whole_days(cells - MISSING) or {cell: cell for cell in cells}
 
     def _values(self, at: int) -> set[str]:
         return set(map(itemgetter(at), self.rows))
@@ -77,9 +84,9 @@ def read_table(
     header = find_header(text, layout, columns)
     table = Table(header, layout.assign(header.names, columns), [], [])
     width = len(header.names)
-    for line, cells in _records(text, header):
+    for line, cells in records(text.split("\n"), header.delimiter, header.end, width):
         if cells is None:
-            statements.reject(line, 'a quoted cell does not end; close it, or write a " as ""')
+            statements.reject(line, UNCLOSED)
         elif not any(cells) or cells[0][:2] in ("#", "# ") or cells == header.names:
             continue
         elif len(cells) == width or (len(cells) > width and not any(cells[width:])):
@@ -88,33 +95,19 @@ def read_table(
         elif not cells[0].startswith("#"):
             remedy = "add the empty ones" if len(cells) < width else "quote cells with a separator"
             statements.reject(line, f"the header has {width} cells, the row {len(cells)}; {remedy}")
+    if len(table.rows) > 1 and _is_total(table.rows[-1], table):
+        del table.rows[-1], table.lines[-1]
+        statements.leave_out("row of totals")
     return table
 
 
-def _records(text: str, header: Header) -> Iterator[tuple[int, list[str] | None]]:
-    """Yield each record with its first line. A stray quote mark costs its own line at most."""
-    lines = text.split("\n")
-    done = header.end
-    while done < len(lines):
-        start = done
-        rest = (f"{lines[index]}\n" for index in range(start, len(lines)))
-        reader = csv.reader(rest, delimiter=header.delimiter, skipinitialspace=True, strict=True)
-        try:
-            for cells in reader:
-                if start + reader.line_num > done + 1 and len(cells) < len(header.names):
-                    raise csv.Error  # two stray marks have swallowed the rows between them
-                yield done + 1, list(map(str.strip, cells))
-                done = start + reader.line_num
-        except csv.Error:
-            yield done + 1, _split_leniently(lines[done], header.delimiter)
-            done += 1
-
-
-def _split_leniently(line: str, delimiter: str) -> list[str] | None:
-    # Databases write TSV with no quoting at all, so there a quote mark is just a character.
-    if delimiter == "\t" or '"' not in line:
-        return [cell.strip() for cell in line.split(delimiter)]
-    if line.count('"') % 2 or len(line) > csv.field_size_limit():
-        return None
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
+def _is_total(last: Row, table: Table) -> bool:
+    """Tell a spreadsheet's last row from one about the firm Total, which is like the others."""
+    label, *figures = filter(None, last)
+    if not _TOTAL.fullmatch(normalise(label)) or not all(map(is_figure, figures)):
+        return False
+    for *above, cell in zip(*(row[: len(table.header.names)] for row in table.rows), strict=True):
+        total, *parts = (exact_number(c, table.has_decimal_commas) for c in (cell, *above))
+        if (not cell and all(above)) or (total and isclose(total, sum(filter(None, parts)))):
+            return True
+    return False
