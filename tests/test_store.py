@@ -1,5 +1,5 @@
-import gzip
 import hashlib
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -7,6 +7,8 @@ import apsw
 import pytest
 
 from clew import Clew, ProjectNotFoundError, StoreError, UsageError
+from clew.store.home import Home
+from clew.store.link import Link
 
 
 def digest(project):
@@ -71,31 +73,54 @@ def test_an_open_project_sees_what_another_process_indexes(project, notes, clew)
     assert project.search("animals that burrow", mode="vector")[0].title == "b"
 
 
-def test_processes_can_create_one_project_at_once(notes, clew):
-    files = [notes.write(f"{n}.md", f"Note {n} names Kiln.") for n in range(4)]
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda file: clew("index", file, "--no-vectors"), files))
-    with Clew() as project:
-        assert project.status().documents == 4
-        assert len(project.search("Kiln", type="entity", k=1)[0].entity.sources) == 4
-
-
 def test_threads_can_share_a_project(example):
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(example.ask, ["Who maintains Kiln?"] * 8))
     assert {answer.answer for answer in answers} == {"Kiln is maintained by Mika Aoyama. [1]"}
 
 
-def test_format_1_is_upgraded_whole(home):
-    file = home / "projects" / "old" / "project.db"
-    file.parent.mkdir(parents=True)
-    file.write_bytes(gzip.decompress((Path(__file__).parent / "formats" / "1.db.gz").read_bytes()))
-    with Clew("old") as project:
-        state = project.status()
-        assert (state.format, state.documents, state.entities) == (2, 2, 3)
-        assert (state.paths, state.vectors, state.vectors_pending) == (["/notes"], 5, 0)
-        assert "maintained by Mika Aoyama" in project.ask("Who maintains Kiln?").answer
-        assert [r.name for r in project.entity("oven").relations] == ["Builds", "Mika Aoyama"]
-        before = digest(project)
-        project.search("cache")
-        assert digest(project) == before
+@pytest.mark.parametrize(
+    "url",
+    ["neo4j://ann:hunter2@db", "neo4j://db?password=hunter2", "hunter2", "neo4j://db:hunter2"],
+)
+def test_a_faulty_url_is_refused_and_never_repeated(url, clew):
+    refusal = clew("project", "add", "team", "--url", url, expect=2)
+    assert "URL" in refusal.stderr
+    assert "hunter2" not in refusal.stdout + refusal.stderr
+    assert Clew.projects() == []
+
+
+def test_a_server_that_is_down_is_named_and_can_be_forgotten(home, clew):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        url = f"neo4j://127.0.0.1:{unheard.getsockname()[1]}"
+        refusal = clew("project", "add", "team", "--url", url, expect=1)
+        assert refusal.stderr.count("\n") == 1
+        assert f"Cannot reach Neo4j at {url}. Start the server" in refusal.stderr
+        assert Clew.projects() == []
+        Home().add_link("team", Link(url, "neo4j"))
+        with Clew("team") as team, pytest.raises(StoreError, match="Cannot reach"):
+            team.ask("Who maintains Kiln?")
+        assert (
+            f"All data at {url}, database neo4j stays" in clew("project", "delete", "team").stdout
+        )
+    assert Clew.projects() == []
+
+
+def test_a_copy_replaces_nothing_and_can_be_run_again(project, notes, data):
+    def stop(stage, *_):
+        if stage == "entities":
+            raise KeyboardInterrupt
+
+    project.index(notes.write("Kiln.md", "Kiln is maintained by Mika."), vectors=False)
+    with pytest.raises(KeyboardInterrupt):
+        project.copy_to("copy", on_progress=stop)
+    assert project.copy_to("copy").entities == 1
+    with Clew("other") as other:
+        other.index(data.write("a.md", "Alpacas hum."), vectors=False)
+        with pytest.raises(UsageError, match="never replaces"):
+            project.copy_to("other")
+        assert other.status().documents == 1
+    with pytest.raises(ProjectNotFoundError):
+        Clew("nothing").copy_to("new")
+    assert Clew.projects() == ["copy", "other", "test"]

@@ -73,9 +73,6 @@ class GraphReader(Protocol):
     def summaries(self) -> dict[str, list[Line]]:
         """Return the summaries that an LLM has written, by the key of what they sum up."""
 
-    def strategy(self) -> str | None:
-        """Return the strategy that the user has made the project's default."""
-
     def edits(self) -> list[Edit]:
         """Return the user's corrections, oldest first."""
 
@@ -133,11 +130,11 @@ class GraphWriter(Protocol):
     def set_communities(self, found: Sequence[tuple[Community, list[str]]], revision: int) -> None:
         """Replace the communities and their members, unless the graph has changed again."""
 
+    def publish(self, graph: Callable[[], PropertyGraph]) -> None:
+        """Bring up to date the graph that a server shows to Cypher, and to its other clients."""
+
     def unsummarised(self) -> dict[str, Community]:
         """Return, by key, one community for each summary still to be written, the largest first."""
 
     def add_summaries(self, summaries: Mapping[str, Sequence[Line]]) -> None:
         """Store written summaries by key. One with no line records that the LLM was asked."""
-
-    def set_strategy(self, name: str) -> None:
-        """Make a strategy the project's default."""

@@ -1,19 +1,23 @@
-"""Where projects live on this machine."""
+"""Where projects live on this machine, each as a file of its own or as a link to a server."""
 
 import os
-import re
 import shutil
 from pathlib import Path
 
+import msgspec
 from platformdirs import user_data_path
 
 from clew.errors import ProjectNotFoundError, StoreError, UsageError
+from clew.store.link import Link
+from clew.store.private import make_private
 from clew.store.protocol import Store
 from clew.store.sqlite.database import Database
 from clew.store.sqlite.graph_writer import SqliteStore
+from clew.text.patterns import regex
 
-_NAME = re.compile(r"\w[\w.-]{0,63}")
+_NAME = regex(r"\w[\w.-]{0,63}")
 _FILE = "project.db"
+_LINK = "server.json"
 
 
 class Home:
@@ -26,17 +30,49 @@ class Home:
 
     def names(self) -> list[str]:
         """List the projects."""
-        return sorted(file.parent.name for file in self._projects.glob(f"*/{_FILE}"))
+        files = (file for name in (_FILE, _LINK) for file in self._projects.glob(f"*/{name}"))
+        return sorted({file.parent.name for file in files})
 
     def open(self, name: str, *, create: bool = False) -> Store:
-        """Open a project's store."""
+        """Open the store of a project that is kept on this machine."""
         if create:
             Database.create(self._file(name))
         return SqliteStore(self._existing(name))
 
+    def link(self, name: str) -> Link | None:
+        """Return where a project lives, if that is on a server."""
+        file = self._file(name).with_name(_LINK)
+        try:
+            return msgspec.json.decode(file.read_bytes(), type=Link)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except (OSError, msgspec.DecodeError) as error:
+            raise StoreError(
+                f"Cannot read {file} ({error}). Delete that file, and add the project again."
+            ) from error
+
+    def check_free(self, name: str) -> None:
+        """Refuse a name that a new project cannot have."""
+        if self._file(name).parent.name in self.names():
+            raise UsageError(f"There is already a project called {name!r}. Choose another name.")
+
+    def add_link(self, name: str, link: Link) -> None:
+        """Make a project of a database on a server."""
+        self.check_free(name)
+        file = self._file(name).with_name(_LINK)
+        draft = file.with_name(f"draft-{os.urandom(8).hex()}")
+        try:
+            make_private(file.parent)
+            draft.write_bytes(msgspec.json.encode(link))
+            draft.replace(file)
+        except OSError as error:
+            raise StoreError(
+                f"Cannot create {file} ({error}). Set CLEW_HOME to a folder that you can write to."
+            ) from error
+
     def delete(self, name: str) -> None:
-        """Delete a project's index. Its sources are not touched."""
-        folder = self._existing(name).parent
+        """Delete what this machine has of a project. Its sources are not touched."""
+        folder = (self._file(name) if self.link(name) else self._existing(name)).parent
         try:
             shutil.rmtree(folder)
         except OSError as error:

@@ -4,7 +4,7 @@ Methods take and return sets, since on a server each costs a round trip. They se
 and leave scoring to shared code. Ties break on content ids, never on the order of writing.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
@@ -12,7 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clew.store.graph_protocol import GraphReader, GraphWriter
+from clew.store.next_hop import NextHop
 from clew.store.rows import (
+    Card,
     Changes,
     Counts,
     Document,
@@ -21,6 +23,7 @@ from clew.store.rows import (
     ModelRecord,
     NameUse,
     Passage,
+    Setting,
     SourceFile,
     Usage,
 )
@@ -32,11 +35,26 @@ class StoreReader(GraphReader, Protocol):
     location: str
     format: int
 
-    def snapshot(self) -> AbstractContextManager[int]:
-        """Hold this thread's view of the data still, and give the revision that it shows."""
+    def snapshot(self, *, is_follow_up: bool = False) -> AbstractContextManager[int]:
+        """Hold this thread's view of the data still, and give the revision that it shows.
+
+        A follow-up within one request may go by the last revision that the store has heard of.
+        """
+
+    def prefetch(self, *reads: Callable[[], object]) -> None:
+        """Fetch together what these reads will ask for, if the store is across a network.
+
+        It may call each of them several times, or never, so they must change nothing.
+        """
+
+    def prefetch_hop(self, foresee: Callable[[], NextHop]) -> None:
+        """Fetch a chain search's next hop at once, if the store is across a network."""
 
     def close(self) -> None:
         """Release every connection."""
+
+    def is_replaced(self) -> bool:
+        """Tell whether the project was deleted since it was opened, so must be opened anew."""
 
     def counts(self) -> Counts:
         """Count what the project holds."""
@@ -50,17 +68,25 @@ class StoreReader(GraphReader, Protocol):
     def model(self) -> ModelRecord | None:
         """Return the model behind the vectors."""
 
+    def setting(self, name: Setting) -> str | None:
+        """Return what the user has set for the project."""
+
     def term_counts(self, terms: Collection[str]) -> dict[str, int]:
         """Count the chunks that hold each term. Unknown terms are left out."""
 
-    def matching(self, groups: Sequence[Collection[str]], limit: int) -> list[Passage]:
+    def matching(
+        self, groups: Sequence[Collection[str]], limit: int, among: Collection[str] | None = None
+    ) -> list[Passage]:
         """Return the best passages by BM25 that hold a phrase of every group.
 
-        A phrase is one term, or several with spaces between them.
+        A phrase is one term, or several with spaces between them. `among` are the only documents
+        to search.
         """
 
-    def nearest(self, vector: NDArray[np.float32], limit: int) -> list[Passage]:
-        """Return the passages whose vectors are nearest."""
+    def nearest(
+        self, vector: NDArray[np.float32], limit: int, among: Collection[str] | None = None
+    ) -> list[Passage]:
+        """Return the passages whose vectors are nearest, of all documents or `among` some."""
 
     def passages(self, ids: Sequence[str]) -> list[Passage]:
         """Return the passages with these chunk ids, in this order."""
@@ -82,6 +108,27 @@ class StoreReader(GraphReader, Protocol):
 
     def openings(self, documents: Collection[str]) -> list[Passage]:
         """Return the first passage of each of these documents."""
+
+    def passages_of(self, documents: Collection[str]) -> list[Passage]:
+        """Return all passages of these documents, by document id and then position."""
+
+    def locate(self, path: str, record: str | None, line: int | None) -> str | None:
+        """Return the id of a file's document: that record, else the one on the line, else its all.
+
+        The last is the document that has no record and no line.
+        """
+
+    def text(self, document: str) -> str | None:
+        """Return a document's whole text."""
+
+    def memories(self) -> list[Card]:
+        """Return the documents that are memories, by path."""
+
+    def tagged(self, tag: str) -> list[str]:
+        """Return the ids of the documents with a tag."""
+
+    def dated(self, first: str, end: str, limit: int) -> list[str]:
+        """Return the ids of the documents from the day `first` until before `end`, newest first."""
 
     def ending(self) -> list[Passage]:
         """Return the passages that have a `valid_to`."""
@@ -116,6 +163,9 @@ class Store(StoreReader, GraphWriter, Protocol):
     def set_roots(self, roots: Mapping[str, bool | None]) -> None:
         """Record paths as indexed (true) or removed (false), or forget them (None)."""
 
+    def set_setting(self, name: Setting, value: str) -> None:
+        """Record what the user has set for the project."""
+
     def document_digests(self, path: str) -> dict[str, str]:
         """Return the digest of each document of a file, by id."""
 
@@ -138,7 +188,23 @@ class Store(StoreReader, GraphWriter, Protocol):
         """Return the texts behind keys from `unembedded`."""
 
     def add_vectors(self, model: ModelRecord, vectors: Mapping[str, NDArray[np.float32]]) -> None:
-        """Store vectors by key, unless the project has changed its model meanwhile."""
+        """Store vectors by key, unless the project has changed its model meanwhile.
+
+        That of a piece of a chat is followed, in the same array, by one for each turn.
+        """
 
     def drop_unused(self) -> None:
-        """Delete the vectors of texts that nothing has any more, and copies that may hold them."""
+        """Delete the vectors of texts that nothing has any more, and copies that may hold them.
+
+        It costs little if nothing has changed since the last time.
+        """
+
+    def check(self) -> list[str]:
+        """Describe what is damaged. It writes nothing."""
+
+    def reset_derived(self) -> None:
+        """Rebuild the keyword and mention indexes, and drop the caches, entities and communities.
+
+        Every name is then stale, and every imported claim unsettled. Vectors, written summaries
+        and all that a source or the user has said stay.
+        """

@@ -1,4 +1,7 @@
-"""What passes between a store and the layers above it."""
+"""What passes between a store and the layers above it.
+
+Rows hold no cycles, so the most numerous ones are kept from the garbage collector.
+"""
 
 import hashlib
 import os
@@ -9,11 +12,13 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from clew.text.dates import is_within, today
+from clew.formats.memory import Memory
+from clew.text.dates import day_or_none, is_within, today
 from clew.text.language import Language
 from clew.text.sentences import Span
 
 Embedded = Literal["chunk", "entity", "community"]
+Setting = Literal["strategy", "memory_folder", "community_drift"]
 
 
 def content_id(*parts: object) -> str:
@@ -31,7 +36,7 @@ class Role(IntEnum):
     SUBJECT = 4  # of the chunk's first sentence
 
 
-class Mention(Struct, frozen=True, array_like=True):
+class Mention(Struct, frozen=True, array_like=True, gc=False):
     """A name in one sentence of a chunk. `fit` is how well that sentence describes it."""
 
     key: str
@@ -41,7 +46,7 @@ class Mention(Struct, frozen=True, array_like=True):
     fit: int
 
 
-class Naming(Struct, frozen=True, array_like=True):
+class Naming(Struct, frozen=True, array_like=True, gc=False):
     """A document's assertion that `key` names the thing whose own key is `of`."""
 
     key: str
@@ -59,7 +64,7 @@ class Fact(Struct, frozen=True):
     sentence: int
 
 
-class Chunk(Struct, frozen=True):
+class Chunk(Struct, frozen=True, gc=False):
     """A verbatim piece of a document, and what is found in it.
 
     `terms` has a line for the title, one for the rest of the context, and one for each sentence.
@@ -75,6 +80,7 @@ class Chunk(Struct, frozen=True):
     terms: str
     sentences: list[Span]
     mentions: list[Mention]
+    page: int | None = None
 
     def sentence(self, index: int) -> str:
         """Return one sentence, verbatim."""
@@ -83,7 +89,10 @@ class Chunk(Struct, frozen=True):
 
 
 class Document(Struct, frozen=True):
-    """A document ready to be stored. `facts` are listed by the position of their chunk."""
+    """A document ready to be stored. `facts` are listed by the position of their chunk.
+
+    One that an older format stored has no `text`.
+    """
 
     id: str
     path: str
@@ -97,9 +106,28 @@ class Document(Struct, frozen=True):
     chunks: list[Chunk]
     facts: list[tuple[int, Fact]]
     recorded_at: str | None = None
+    text: str | None = None
+    tags: list[str] = []
+    memory: Memory | None = None
+
+    @property
+    def day(self) -> str | None:
+        """The day that it is dated, if `date` is one."""
+        return day_or_none(self.date)
 
 
-class SourceFile(Struct, frozen=True):
+class Card(Struct, frozen=True):
+    """A stored memory, without its text."""
+
+    document: str
+    path: str
+    title: str
+    day: str | None
+    tags: list[str]
+    memory: Memory
+
+
+class SourceFile(Struct, frozen=True, gc=False):
     """A file as it was when last read. `stamp` is cheap to compare, and `digest` is certain."""
 
     path: str
@@ -116,6 +144,18 @@ class SourceFile(Struct, frozen=True):
         """Return the digest of a file's content."""
         return hashlib.sha256(data).hexdigest()
 
+    def has_changed(self) -> bool:
+        """Tell whether the file is now another, or gone. A source that is no file never is."""
+        if not os.path.isabs(self.path):
+            return False
+        try:
+            with open(self.path, "rb") as file:
+                if self.stamp_of(os.fstat(file.fileno())) == self.stamp:
+                    return False
+                return hashlib.file_digest(file, "sha256").hexdigest() != self.digest
+        except OSError:
+            return True
+
 
 class Imported(Struct, frozen=True):
     """What an imported file says of one of its documents. `source_path` is where that came from."""
@@ -125,9 +165,10 @@ class Imported(Struct, frozen=True):
     source_path: str | None = None
 
 
-class Passage(Struct, frozen=True):
-    """A stored chunk with its document. `vector` holds float16 values.
+class Passage(Struct, frozen=True, gc=False):
+    """A stored chunk with its document.
 
+    `vector` holds float16 values. So do the `turn_vectors` of a piece of a chat, one after another.
     An imported document comes with its own entities, so none are derived from its words.
     """
 
@@ -142,6 +183,7 @@ class Passage(Struct, frozen=True):
     recorded_at: str
     valid_from: str | None
     imported: Imported | None
+    turn_vectors: bytes = b""
 
     @property
     def valid_to(self) -> str | None:
@@ -157,6 +199,11 @@ class Passage(Struct, frozen=True):
     def embedding(self) -> NDArray[np.float32]:
         """Return the vector, which is empty until the passage has been embedded."""
         return np.frombuffer(self.vector or b"", "<f2").astype(np.float32)
+
+    def turn_embeddings(self) -> NDArray[np.float32]:
+        """Return a row for each turn of a chat, or the one vector of any other embedded passage."""
+        values = np.frombuffer(self.turn_vectors or self.vector or b"", "<f2").astype(np.float32)
+        return values.reshape(-1, len(self.vector or b"") // 2)
 
     def lines(self, span: Span | None = None) -> tuple[int, int]:
         """Return the file's first and last line that hold a span of the text, or all of it."""
@@ -181,8 +228,9 @@ class Usage(Struct, frozen=True):
     """What all the text says of one name key.
 
     `titled` holds the opening passage of each document with that title, and `best` is the passage
-    that describes it best. Of the `chunks` that mention it, `certain` are sure that it is a name.
-    `aliases` are its other names, each with the file that gives it.
+    that describes it best, which a store may leave out unless it is linked to or a recurring name.
+    Of the `chunks` that mention it, `certain` are sure that it is a name. `aliases` are its other
+    names, each with the file that gives it.
     """
 
     key: str

@@ -10,10 +10,18 @@ from typing import Any
 import apsw
 
 from clew.errors import StoreError
+from clew.store.private import make_private
+from clew.store.sqlite.turnstile import turn
+from clew.text.dates import day_or_none
 
-FORMAT = 2
+FORMAT = 3
 _APPLICATION_ID = int.from_bytes(b"Clew")
-_BUSY_MILLISECONDS = 60_000
+_BUSY_MILLISECONDS = 600_000  # an import is one transaction
+_CACHE_PAGES = 16_384  # of 4 KB
+_MOST_CACHE_PAGES = 131_072
+_PRAGMAS = f"""PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;
+               PRAGMA cache_size = {_CACHE_PAGES}; PRAGMA wal_autocheckpoint = 20000"""
+_UPGRADES = {1: ("from_format_1.sql", "graph.sql", "format_3.sql"), 2: ("format_3.sql",)}
 
 
 class Database:
@@ -21,6 +29,7 @@ class Database:
 
     def __init__(self, file: Path) -> None:
         self.file = file
+        self._inode = _inode(file)
         self._connections: dict[int, apsw.Connection] = {}
         try:
             self.was_upgraded = self._checked_format() < FORMAT and self._upgrade()
@@ -39,10 +48,11 @@ class Database:
             return
         draft = file.with_name(f"draft-{os.urandom(8).hex()}")
         try:
-            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private(file.parent)
+            draft.touch(mode=0o600)
             connection = apsw.Connection(str(draft))
             with connection:
-                connection.execute(_script("schema.sql") + _script("graph.sql"))
+                _run_scripts(connection, "schema.sql", "graph.sql", "format_3.sql")
             connection.pragma("application_id", _APPLICATION_ID)
             connection.pragma("user_version", FORMAT)
             connection.pragma("journal_mode", "wal")
@@ -50,7 +60,8 @@ class Database:
             _publish(draft, file)
         except (OSError, apsw.Error) as error:
             raise StoreError(
-                f"Cannot create {file} ({error}). Set CLEW_HOME to a folder that you can write to."
+                f"Cannot create {file} ({error}). Check the disk's free space, or set CLEW_HOME "
+                "to a folder that you can write to."
             ) from error
         finally:
             with suppress(OSError):
@@ -73,10 +84,8 @@ class Database:
 
     def run_each(self, sql: str, rows: Iterable[tuple[Any, ...]]) -> None:
         """Run a statement once for each row."""
-        try:
+        with self._explaining():
             self._connection().executemany(sql, rows)
-        except apsw.Error as error:
-            raise self._explained(error) from error
 
     def setting(self, name: str) -> Any:
         """Return one of the project's settings, or None."""
@@ -88,7 +97,7 @@ class Database:
         if self._connection().in_transaction:
             yield self.setting("revision")
         else:
-            with self._transaction("BEGIN"):
+            with self._transaction(writes=False):
                 yield self.setting("revision")
 
     @contextmanager
@@ -97,9 +106,21 @@ class Database:
         if self._connection().txn_state() == apsw.SQLITE_TXN_WRITE:
             yield
             return
-        with self._transaction("BEGIN IMMEDIATE"):
+        with self._room_for_indexes(), self._transaction(writes=True):
             yield
             self.rows("UPDATE settings SET value = value + 1 WHERE name = 'revision'")
+
+    def empty_log(self) -> None:
+        """Empty the write-ahead log, which may hold deleted text, unless it is in use."""
+        connection = self._connection()
+        connection.set_busy_timeout(0)
+        with suppress(apsw.Error):
+            connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+        connection.set_busy_timeout(_BUSY_MILLISECONDS)
+
+    def is_replaced(self) -> bool:
+        """Tell whether the file's name now leads elsewhere, so that writes would be lost."""
+        return _inode(self.file) != self._inode
 
     def close(self) -> None:
         """Close the connections of all threads."""
@@ -107,15 +128,29 @@ class Database:
             self._connections.popitem()[1].close(force=True)
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[None]:
+    def _transaction(self, *, writes: bool) -> Iterator[None]:
         connection = self._connection()
-        self.rows(begin)
         try:
+            if writes:
+                with self._explaining(), turn(self.file.with_name("turn"), _BUSY_MILLISECONDS):
+                    self.rows("BEGIN IMMEDIATE")
+            else:
+                self.rows("BEGIN")
             yield
             self.rows("COMMIT")
         finally:
             if connection.in_transaction:
                 connection.execute("ROLLBACK")
+
+    @contextmanager
+    def _room_for_indexes(self) -> Iterator[None]:
+        """Cache a fifth of a large file, or a write would spill the same pages again and again."""
+        pages = min(max(_CACHE_PAGES, self.value("PRAGMA page_count") // 5), _MOST_CACHE_PAGES)
+        self.rows(f"PRAGMA cache_size = {pages}")
+        try:
+            yield
+        finally:
+            self.rows(f"PRAGMA cache_size = {_CACHE_PAGES}")
 
     def _connection(self) -> apsw.Connection:
         thread = threading.get_ident()
@@ -123,9 +158,7 @@ class Database:
             connection = apsw.Connection(str(self.file), flags=apsw.SQLITE_OPEN_READWRITE)
             self._connections[thread] = connection
             connection.set_busy_timeout(_BUSY_MILLISECONDS)
-            connection.execute(
-                "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536"
-            )
+            connection.execute(_PRAGMAS).fetchall()
         return self._connections[thread]
 
     def _checked_format(self) -> int:
@@ -139,26 +172,46 @@ class Database:
         return int(found)
 
     def _upgrade(self) -> bool:
-        """Bring format 1 up to date, unless another process has just done so."""
+        """Bring an older format up to date, unless another process has just done so."""
         with self.writing():
-            if self._checked_format() == FORMAT:
+            if (found := self._checked_format()) == FORMAT:
                 return False
-            self.rows(_script("from_format_1.sql") + _script("graph.sql"))
+            with self._explaining():
+                _run_scripts(self._connection(), *_UPGRADES[found])
             self.rows(f"PRAGMA user_version = {FORMAT}")
         return True
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except apsw.Error as error:
+            raise self._explained(error) from error
 
     def _explained(self, error: apsw.Error) -> StoreError:
         if isinstance(error, apsw.BusyError):
             remedy = "Another process is holding it; try again when that one has finished."
         elif isinstance(error, apsw.CorruptError | apsw.NotADBError):
-            remedy = "Restore it from a backup, or delete the project and index it again."
+            remedy = "Run `clew doctor`, restore a backup, or delete the project and index again."
         else:
             remedy = "Check the disk's free space and the folder's permissions, then try again."
         return StoreError(f"Cannot use {self.file} ({error}). {remedy}")
 
 
-def _script(name: str) -> str:
-    return Path(__file__).with_name(name).read_text("utf-8")
+def script(*names: str) -> str:
+    """Return the SQL of the files that lie beside this one."""
+    return "".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
+
+
+def _inode(file: Path) -> int | None:
+    with suppress(FileNotFoundError):
+        return file.stat().st_ino
+    return None
+
+
+def _run_scripts(connection: apsw.Connection, *names: str) -> None:
+    connection.create_scalar_function("day_or_none", lambda *date: day_or_none(date[0]), 1)
+    connection.execute(script(*names))
 
 
 def _publish(draft: Path, file: Path) -> None:

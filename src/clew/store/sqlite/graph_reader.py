@@ -170,10 +170,6 @@ class SqliteReader(TextReader):
         rows = self._db.rows("SELECT key, lines FROM summaries ORDER BY key")
         return {key: msgspec.json.decode(lines, type=list[Line]) for key, lines in rows}
 
-    def strategy(self) -> str | None:
-        name: str | None = self._db.setting("strategy")
-        return name
-
     def edits(self) -> list[Edit]:
         rows = self._db.rows("SELECT action, arguments, recorded_at FROM edits ORDER BY id")
         return [

@@ -1,14 +1,32 @@
 """The graph's half of the write protocol, in SQL."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
+from clew.store.cypher.property_graph import PropertyGraph
 from clew.store.embedding_text import entity_text
 from clew.store.graph_rows import Community, Contents, Edit, Identity, Line, Member
 from clew.store.rows import Changes, content_id
+from clew.store.sqlite.database import script
 from clew.store.sqlite.graph_reader import MEMBER, as_member
 from clew.store.sqlite.reader import EACH, as_json
 from clew.store.sqlite.writer import TextWriter
 from clew.text.words import index_terms
+
+_FAULTS = {
+    "some rows belong to a document or file that is gone": "SELECT 1 FROM pragma_foreign_key_check",
+    "the keyword index does not match the passages": """
+        SELECT (SELECT count(*) FROM chunks) != count(*) FROM chunk_terms_docsize""",
+    "some mentions belong to a passage that is gone": """
+        SELECT 1 FROM mentions WHERE chunk NOT IN (SELECT id FROM chunks) LIMIT 1""",
+    "some vectors are cut short": """
+        SELECT 1 FROM vectors, settings WHERE name = 'model'
+        AND length(vector) % (2 * json_array_length(value, '$.fingerprint')) LIMIT 1""",
+    "some claims belong to no entity": """
+        SELECT 1 FROM claims WHERE entity IS NULL OR entity NOT IN (SELECT id FROM entities)
+        LIMIT 1""",
+    "the keyword index does not match the entities": """
+        SELECT (SELECT count(*) FROM entities) != count(*) FROM entity_terms_docsize""",
+}
 
 
 class SqliteStore(TextWriter):
@@ -96,10 +114,7 @@ class SqliteStore(TextWriter):
                 for number, identity in numbered
             ),
         )  # fmt: skip
-        db.rows(
-            "INSERT INTO entity_terms (rowid, terms) SELECT id, terms FROM entities WHERE id >= ?",
-            first,
-        )
+        self._index_from("entities", "entity_terms", first)
         db.run_each(
             "INSERT INTO names VALUES (?, ?, ?, ?)",
             (
@@ -122,22 +137,19 @@ class SqliteStore(TextWriter):
         with db.writing():
             if db.setting("graph") != revision:
                 return
-            db.rows("DELETE FROM communities; DELETE FROM memberships")
-            for number, (c, members) in enumerate(found):
-                db.rows(
-                    "INSERT INTO communities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    *(number, c.id, c.level, c.size, c.title, c.summary, as_json(c)),
-                    _terms(" ".join([c.title, *c.leaders, c.summary])),
-                    content_id(entity_text(c.title, c.summary)),
-                )
-                db.rows(
-                    f"INSERT INTO memberships SELECT id, ?2 FROM entities WHERE uid IN {EACH}",
-                    *(as_json(members), number),
-                )
-            db.rows("INSERT INTO community_terms (community_terms) VALUES ('rebuild')")
+            # An id stands for the members, so one that is told as before can stay as it is.
+            fresh = {as_json(community): (community, members) for community, members in found}
+            held = dict(db.rows("SELECT body, id FROM communities"))
+            outdated = [number for body, number in held.items() if body not in fresh]
+            self._delete_indexed("communities", "community_terms", outdated)
+            db.rows("DELETE FROM memberships WHERE community NOT IN (SELECT id FROM communities)")
+            self._insert_communities([each for body, each in fresh.items() if body not in held])
             self._touch_graph()
             self._mark_communities_current()
             db.rows("DELETE FROM summaries WHERE key NOT IN (SELECT vector_key FROM communities)")
+
+    def publish(self, graph: Callable[[], PropertyGraph]) -> None:
+        pass  # the snapshot waits for the first query
 
     def unsummarised(self) -> dict[str, Community]:
         with self._db.reading():
@@ -158,9 +170,40 @@ class SqliteStore(TextWriter):
             if were_current:
                 self._mark_communities_current()
 
-    def set_strategy(self, name: str) -> None:
-        with self._db.writing():
-            self._db.rows("REPLACE INTO settings VALUES ('strategy', ?)", name)
+    def check(self) -> list[str]:
+        with self._db.reading():
+            faults = [f for f in self._db.column("PRAGMA integrity_check(10)") if f != "ok"]
+            return faults + [fault for fault, sql in _FAULTS.items() if self._db.value(sql)]
+
+    def reset_derived(self) -> None:
+        with self.transaction():
+            self._db.rows(script("reset_derived.sql"))
+        self._drop_caches()
+
+    def _insert_communities(self, found: list[tuple[Community, list[str]]]) -> None:
+        db, first = self._db, self._next_row("communities")
+        db.run_each(
+            "INSERT INTO communities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                (
+                    number, c.id, c.level, c.size, c.title, c.summary, as_json(c),
+                    _terms(" ".join([c.title, *c.leaders, c.summary])),
+                    content_id(entity_text(c.title, c.summary)),
+                )
+                for number, (c, _) in enumerate(found, first)
+            ),
+        )  # fmt: skip
+        self._index_from("communities", "community_terms", first)
+        db.rows(
+            """INSERT INTO memberships SELECT e.id, ?2 + c.key
+               FROM json_each(?1) c, json_each(c.value) m CROSS JOIN entities e ON uid = m.value
+               ORDER BY 1, 2""",
+            *(as_json([members for _, members in found]), first),
+        )
+
+    def _index_from(self, table: str, index: str, first: int) -> None:
+        sql = f"INSERT INTO {index} (rowid, terms) SELECT id, terms FROM {table} WHERE id >= ?"
+        self._db.rows(sql, first)
 
     def _mark_communities_current(self) -> None:
         self._db.rows("REPLACE INTO settings VALUES ('communities', ?)", self._db.setting("graph"))

@@ -1,7 +1,9 @@
 """The text's half of the read protocol, in SQL."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,10 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from clew.formats.memory import Memory
+from clew.store.next_hop import NextHop
 from clew.store.rows import (
+    Card,
     Chunk,
     Counts,
     Document,
@@ -22,28 +27,49 @@ from clew.store.rows import (
     Naming,
     Passage,
     Role,
+    Setting,
     SourceFile,
 )
 from clew.store.sqlite.database import FORMAT, Database
+from clew.store.sqlite.keywords import expression, rarest
 from clew.store.sqlite.vector_cache import TABLES, VectorCache
 from clew.text.dates import day_or_none
 from clew.text.sentences import Span
 
 # Binds a whole list to one parameter.
 EACH = "(SELECT value FROM json_each(?1))"
-_CHUNK = "c.uid, position, c.line, headings, context, text, language, terms, sentences, mentions"
+_CHUNK = """c.uid, position, c.line, headings, context, c.text, language, terms, sentences,
+            mentions, page"""
+_TAGS = "(SELECT json_group_array(tag ORDER BY tag) FROM tags WHERE document = d.id)"
+_CHUNKS_OF = "SELECT c.id FROM documents d CROSS JOIN chunks c ON document = d.id WHERE d.uid IN"
 _LABEL = """coalesce(iif(d.id IN imported_documents, metadata ->> 'label', NULL), 'Document')"""
 _PASSAGES_PER_READ = 2000
-_MOST_REMEMBERED_PASSAGES = 20_000
+_MOST_REMEMBERED = 40_000
 
 decode_mentions = msgspec.json.Decoder(list[Mention]).decode
 _decode_strings = msgspec.json.Decoder(list[str]).decode
+_decode_memory = msgspec.json.Decoder(Memory).decode
 _decode_spans = msgspec.json.Decoder(list[Span]).decode
 
 
 def as_json(value: object) -> str:
     """Encode a list parameter or a JSON column."""
     return msgspec.json.encode(value).decode()
+
+
+@dataclass(slots=True)
+class _Memo:
+    """What has been read at one revision. The searches of a question ask for much of it again."""
+
+    revision: int
+    passages: dict[int, Passage] = field(default_factory=dict)
+    term_counts: dict[str, int] = field(default_factory=dict)
+    name_uses: dict[str, NameUse] = field(default_factory=dict)
+    matches: dict[object, list[int]] = field(default_factory=dict)
+
+    @property
+    def size(self) -> int:
+        return len(self.passages) + len(self.term_counts) + len(self.name_uses) + len(self.matches)
 
 
 class TextReader:
@@ -56,13 +82,22 @@ class TextReader:
         self._db = Database(file)
         self.was_upgraded = self._db.was_upgraded
         self._vectors = VectorCache(self._db)
-        self._remembered: tuple[int, dict[int, Passage]] = (-1, {})
+        self._latest_memo = _Memo(-1)
 
-    def snapshot(self) -> AbstractContextManager[int]:
+    def snapshot(self, *, is_follow_up: bool = False) -> AbstractContextManager[int]:
         return self._db.reading()
+
+    def prefetch(self, *reads: Callable[[], object]) -> None:
+        pass
+
+    def prefetch_hop(self, foresee: Callable[[], NextHop]) -> None:
+        pass
 
     def close(self) -> None:
         self._db.close()
+
+    def is_replaced(self) -> bool:
+        return self._db.is_replaced()
 
     def counts(self) -> Counts:
         tables = ("files", "documents", "chunks", "entities", "communities", "mentions")
@@ -90,33 +125,59 @@ class TextReader:
         stored = self._db.setting("model")
         return msgspec.json.decode(stored, type=ModelRecord) if stored else None
 
+    def setting(self, name: Setting) -> str | None:
+        value: str | None = self._db.setting(name)
+        return value
+
     def term_counts(self, terms: Collection[str]) -> dict[str, int]:
-        sql = "SELECT term, doc FROM json_each(?) CROSS JOIN chunk_vocabulary ON term = value"
-        return dict(self._db.rows(sql, as_json(list(terms))))
+        counted = self._memo().term_counts
+        if missing := [term for term in terms if term not in counted]:
+            sql = "SELECT term, doc FROM json_each(?) CROSS JOIN chunk_vocabulary ON term = value"
+            counted.update(dict.fromkeys(missing, 0) | dict(self._db.rows(sql, as_json(missing))))
+        return {term: counted[term] for term in terms if counted[term]}
 
-    def matching(self, groups: Sequence[Collection[str]], limit: int) -> list[Passage]:
-        return self._load(self._best_matches("chunk_terms", "chunks", groups, limit))
+    def matching(
+        self, groups: Sequence[Collection[str]], limit: int, among: Collection[str] | None = None
+    ) -> list[Passage]:
+        best = partial(self._best_matches, "chunk_terms", "chunks", groups, limit)
+        if among is not None:
+            return self._load(best(self._chunks_of(among)))
+        found, asked = self._memo().matches, (*map(tuple, groups), limit)
+        if asked not in found:
+            telling = [rarest(group, self.term_counts) for group in groups]
+            is_narrowed = sum(map(len, telling)) < sum(map(len, groups))
+            rows = best(holding=telling) if is_narrowed else []
+            # Few rows meet several groups in any case, so there a short list is no sign of loss.
+            found[asked] = rows if len(rows) >= (1 if groups[1:] else limit) else best()
+        return self._load(found[asked])
 
-    def nearest(self, vector: NDArray[np.float32], limit: int) -> list[Passage]:
-        return self._load(list(self._vectors.nearest("chunk", vector, limit)))
+    def nearest(
+        self, vector: NDArray[np.float32], limit: int, among: Collection[str] | None = None
+    ) -> list[Passage]:
+        rows = None if among is None else self._chunks_of(among)
+        return self._load(list(self._vectors.nearest("chunk", vector, limit, rows)))
 
     def passages(self, ids: Sequence[str]) -> list[Passage]:
         sql = "SELECT chunks.id FROM json_each(?) CROSS JOIN chunks ON uid = value"
         return self._load(self._db.column(sql, as_json(ids)))
 
     def name_uses(self, keys: Collection[str]) -> dict[str, NameUse]:
-        rows = self._db.rows(
-            f"""SELECT key, sum(about), sum(mentions) FROM (
-                    SELECT key, count(*) AS about, 0 AS mentions FROM namings
-                    WHERE key IN {EACH} AND kind != 'abbreviation' GROUP BY key
-                    UNION ALL
-                    SELECT key, sum(role >= ?2), count(*) FROM mentions
-                    WHERE key IN {EACH} GROUP BY key
-                ) GROUP BY key""",
-            as_json(list(keys)),
-            Role.HEADING,
-        )
-        return {key: NameUse(about, mentions) for key, about, mentions in rows}
+        counted = self._memo().name_uses
+        if missing := [key for key in keys if key not in counted]:
+            rows = self._db.rows(
+                """SELECT key, sum(about), sum(mentions) FROM (
+                       SELECT n.key, 1 AS about, 0 AS mentions FROM json_each(?1)
+                       CROSS JOIN namings n ON n.key = value WHERE kind != 'abbreviation'
+                       UNION ALL
+                       SELECT value,
+                           (SELECT sum(role >= ?2) FROM mentions WHERE key = value),
+                           (SELECT count(*) FROM mentions WHERE key = value)
+                       FROM json_each(?1) WHERE EXISTS (SELECT 1 FROM mentions WHERE key = value)
+                   ) GROUP BY key""",
+                *(as_json(sorted(set(missing))), Role.HEADING),
+            )
+            counted.update({key: NameUse(about, mentions) for key, about, mentions in rows})
+        return {key: counted[key] for key in keys if key in counted}
 
     def about(self, keys: Collection[str], limit: int) -> list[Passage]:
         ids = self._db.column(
@@ -164,9 +225,44 @@ class TextReader:
         return bool(self._db.value(sql))
 
     def openings(self, documents: Collection[str]) -> list[Passage]:
-        sql = f"""SELECT c.id FROM documents d CROSS JOIN chunks c ON document = d.id
-                  WHERE d.uid IN {EACH} AND position = 0 ORDER BY d.uid"""
+        sql = f"{_CHUNKS_OF} {EACH} AND position = 0 ORDER BY d.uid"
         return self._load(self._db.column(sql, as_json(list(documents))))
+
+    def passages_of(self, documents: Collection[str]) -> list[Passage]:
+        return self._load(self._chunks_of(documents))
+
+    def locate(self, path: str, record: str | None, line: int | None) -> str | None:
+        uid: str | None = self._db.value(
+            """SELECT uid FROM files f CROSS JOIN documents ON file = f.id WHERE path = ?1
+               AND iif(?2 IS NULL, line = ?3 OR (line IS NULL AND record IS NULL), record = ?2)
+               ORDER BY line DESC, uid LIMIT 1""",
+            *(path, record, line),
+        )
+        return uid
+
+    def text(self, document: str) -> str | None:
+        sql = "SELECT text FROM documents CROSS JOIN texts ON document = id WHERE uid = ?"
+        text: str | None = self._db.value(sql, document)
+        return text
+
+    def memories(self) -> list[Card]:
+        rows = self._db.rows(
+            f"""SELECT uid, path, title, day, {_TAGS}, body FROM memories m
+                CROSS JOIN documents d ON d.id = m.document CROSS JOIN files f ON f.id = file
+                ORDER BY path"""
+        )
+        return [
+            Card(uid, path, title, day, _decode_strings(tags), _decode_memory(body))
+            for uid, path, title, day, tags, body in rows
+        ]
+
+    def tagged(self, tag: str) -> list[str]:
+        sql = "SELECT uid FROM tags CROSS JOIN documents ON id = document WHERE tag = ? ORDER BY 1"
+        return self._db.column(sql, tag)
+
+    def dated(self, first: str, end: str, limit: int) -> list[str]:
+        sql = "SELECT uid FROM documents WHERE day >= ? AND day < ? ORDER BY day DESC, uid LIMIT ?"
+        return self._db.column(sql, first, end, limit)
 
     def ending(self) -> list[Passage]:
         sql = """SELECT c.id FROM documents d CROSS JOIN chunks c ON document = d.id
@@ -197,20 +293,28 @@ class TextReader:
 
     def documents(self, path: str) -> list[Document]:
         rows = self._db.rows(
-            """SELECT d.id, uid, record, line, title, date, metadata, d.digest, recorded_at
-               FROM documents d JOIN files f ON f.id = file WHERE path = ? ORDER BY line, uid""",
+            f"""SELECT d.id, uid, record, line, title, date, metadata, d.digest, recorded_at,
+                    text, {_TAGS}, body
+                FROM documents d JOIN files f ON f.id = file LEFT JOIN texts t ON t.document = d.id
+                LEFT JOIN memories m ON m.document = d.id WHERE path = ? ORDER BY line, uid""",
             path,
         )
         return [
             Document(
                 uid, path, record, line, title, date, msgspec.json.decode(metadata), digest,
-                *self._parts(row), recorded_at,
+                *self._parts(row), recorded_at, text, _decode_strings(tags),
+                memory and _decode_memory(memory),
             )
-            for row, uid, record, line, title, date, metadata, digest, recorded_at in rows
+            for row, uid, record, line, title, date, metadata, digest, recorded_at,
+                text, tags, memory in rows
         ]  # fmt: skip
 
     def vectors(self) -> dict[str, bytes]:
         return dict(self._db.rows("SELECT key, vector FROM vectors ORDER BY key"))
+
+    def _chunks_of(self, documents: Collection[str]) -> list[int]:
+        sql = f"{_CHUNKS_OF} {EACH} ORDER BY d.uid, position"
+        return self._db.column(sql, as_json(list(documents)))
 
     def _parts(self, document: int) -> tuple[list[Naming], list[Chunk], list[tuple[int, Fact]]]:
         namings, chunks, facts = (
@@ -229,32 +333,41 @@ class TextReader:
         )
 
     def _best_matches(
-        self, index: str, table: str, groups: Sequence[Collection[str]], limit: int
+        self,
+        index: str,
+        table: str,
+        groups: Sequence[Collection[str]],
+        limit: int,
+        among: list[int] | None = None,
+        holding: Sequence[Collection[str]] = (),
     ) -> list[int]:
+        """Return the best rows for the groups, of those `among` some or `holding` other groups."""
         if not groups or not all(groups):
             return []
-        expression = " AND ".join(
-            "({})".format(" OR ".join('"{}"'.format(p.replace('"', '""')) for p in group))
-            for group in groups
-        )
+        allowed = f"SELECT rowid FROM {index}(?4)" if holding else "SELECT value FROM json_each(?3)"
         # Only the rows that reach the cut-off are joined to get the uid that breaks their ties.
         return self._db.column(
             f"""WITH scored AS MATERIALIZED (
                     SELECT rowid AS id, bm25({index}) AS cost FROM {index} WHERE {index} MATCH ?1
+                    AND (?3 IS NULL AND ?4 = '' OR +rowid IN ({allowed}))
                 )
                 SELECT id FROM scored CROSS JOIN {table} USING (id)
                 WHERE cost <= (SELECT max(cost) FROM (SELECT cost FROM scored ORDER BY 1 LIMIT ?2))
                 ORDER BY cost, uid LIMIT ?2""",
-            expression,
-            limit,
+            expression(groups),
+            *(limit, None if among is None else as_json(among), expression(holding)),
         )
 
-    def _load(self, ids: list[int]) -> list[Passage]:
+    def _memo(self) -> _Memo:
         with self._db.reading() as revision:
-            remembered_at, known = self._remembered
-            if remembered_at != revision or len(known) > _MOST_REMEMBERED_PASSAGES:
-                known = {}
-                self._remembered = (revision, known)
+            memo = self._latest_memo
+            if memo.revision != revision or memo.size > _MOST_REMEMBERED:
+                memo = self._latest_memo = _Memo(revision)
+            return memo
+
+    def _load(self, ids: list[int]) -> list[Passage]:
+        with self._db.reading():
+            known = self._memo().passages
             if missing := [row for row in ids if row not in known]:
                 known.update(self._read_passages(missing))
         return [known[row] for row in ids]
@@ -264,7 +377,7 @@ class TextReader:
             f"""SELECT c.id, {_CHUNK}, d.uid, title,
                     (SELECT json_group_array(key ORDER BY kind DESC, key) FROM namings
                      WHERE document = d.id AND kind != 'abbreviation'),
-                    path, stamp, f.digest, record, d.line, vector, d.recorded_at, date,
+                    path, stamp, f.digest, record, d.line, vector, d.recorded_at, day,
                     iif(format IS NULL, NULL, json_array(
                         metadata ->> 'valid_to', metadata ->> 'pmid', metadata ->> 'source_path'
                     ))
@@ -273,14 +386,14 @@ class TextReader:
                 LEFT JOIN vectors v ON v.key = vector_key WHERE c.id IN {EACH}""",
             as_json(ids),
         )
-        passages = {}
+        passages, size = {}, self._vectors.size()
         for row in rows:
-            document, title, title_keys, path, stamp, digest, record, line, vector = row[11:20]
-            recorded_at, date, said = row[20:]
+            document, title, title_keys, path, stamp, digest, record, line, vector = row[12:21]
+            recorded_at, day, said = row[21:]
             passages[row[0]] = Passage(
-                _as_chunk(*row[1:11]), document, title, _decode_strings(title_keys),
-                SourceFile(path, stamp, digest), record, line, vector,
-                recorded_at, day_or_none(date), said and _as_imported(said),
+                _as_chunk(*row[1:12]), document, title, _decode_strings(title_keys),
+                SourceFile(path, stamp, digest), record, line, vector and vector[:size],
+                recorded_at, day, said and _as_imported(said), (vector or b"")[size:],
             )  # fmt: skip
         return passages
 
@@ -291,8 +404,8 @@ def _as_imported(fields: str) -> Imported:
 
 
 def _as_chunk(*columns: Any) -> Chunk:
-    uid, position, line, headings, context, text, language, terms, spans, mentions = columns
+    uid, position, line, headings, context, text, language, terms, spans, mentions, page = columns
     return Chunk(
         uid, position, line, _decode_strings(headings), context, text, language, terms,
-        _decode_spans(spans), decode_mentions(mentions),
+        _decode_spans(spans), decode_mentions(mentions), page,
     )  # fmt: skip

@@ -17,6 +17,7 @@ from clew.store.rows import (
     ModelRecord,
     Naming,
     Role,
+    Setting,
     Usage,
     content_id,
 )
@@ -41,6 +42,10 @@ class TextWriter(SqliteReader):
             self._db.rows(f"DELETE FROM roots WHERE path IN {EACH}", as_json(list(roots)))
             kept = [(path, flag) for path, flag in roots.items() if flag is not None]
             self._db.run_each("INSERT INTO roots VALUES (?, ?)", kept)
+
+    def set_setting(self, name: Setting, value: str) -> None:
+        with self._db.writing():
+            self._db.rows("REPLACE INTO settings VALUES (?, ?)", name, value)
 
     def document_digests(self, path: str) -> dict[str, str]:
         sql = "SELECT uid, d.digest FROM documents d JOIN files f ON f.id = file WHERE path = ?"
@@ -104,9 +109,16 @@ class TextWriter(SqliteReader):
             self._db.run_each("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
 
     def drop_unused(self) -> None:
+        if self._db.setting("swept") == self._db.setting("graph"):
+            return
+        self._drop_caches()
         used = " UNION ALL ".join(f"SELECT vector_key FROM {table}" for table in TABLES.values())
         with self._db.writing():
             self._db.rows(f"DELETE FROM vectors WHERE key NOT IN ({used})")
+            self._db.rows("REPLACE INTO settings VALUES ('swept', ?)", self._db.setting("graph"))
+        self._db.empty_log()
+
+    def _drop_caches(self) -> None:
         self._vectors.clear()
         self._engine.clear()
 
@@ -146,11 +158,17 @@ class TextWriter(SqliteReader):
             row = db.value(
                 """INSERT INTO documents VALUES (
                        NULL, ?, (SELECT id FROM files WHERE path = ?), ?, ?, ?, ?, ?, ?,
-                       coalesce(?, strftime('%FT%TZ'))
+                       coalesce(?, strftime('%FT%TZ')), ?
                    ) RETURNING id""",
                 *(d.id, d.path, d.record, d.line, d.title, d.date, as_json(d.metadata), d.digest),
-                d.recorded_at,
+                *(d.recorded_at, d.day),
             )
+            if d.text is not None:
+                db.rows("INSERT INTO texts VALUES (?, ?)", row, d.text)
+            if d.memory:
+                db.rows("INSERT INTO memories VALUES (?, ?)", row, as_json(d.memory))
+            if d.tags:
+                db.run_each("INSERT INTO tags VALUES (?, ?)", [(tag, row) for tag in d.tags])
             ids = [self._insert_chunk(chunk, row) for chunk in d.chunks]
             chunks.update(zip(ids, d.chunks, strict=True))
             db.run_each(
@@ -177,10 +195,10 @@ class TextWriter(SqliteReader):
 
     def _insert_chunk(self, c: Chunk, document: int) -> int:
         row: int = self._db.value(
-            "INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            f"INSERT INTO chunks VALUES (NULL{', ?' * 14}) RETURNING id",
             *(c.id, document, c.position, c.line, c.language, len(c.terms.split())),
             *(content_id(chunk_text(c.context, c.text)), as_json(c.headings), c.context, c.text),
-            *(c.terms, as_json(c.sentences), as_json(c.mentions)),
+            *(c.terms, as_json(c.sentences), as_json(c.mentions), c.page),
         )
         return row
 
@@ -202,15 +220,18 @@ class TextWriter(SqliteReader):
             wanted,
         )
         used = db.rows(
-            f"""SELECT key, max(role = ?3), sum(role = ?2), count(*), (
+            f"""SELECT key, linked, certain, total, iif(linked OR (total > 1 AND certain), (
                     SELECT id FROM mentions best JOIN chunks ON id = chunk
-                    WHERE best.key = m.key AND {_IS_OWN} ORDER BY fit DESC, uid LIMIT 1
-                ) FROM mentions m WHERE key IN {EACH}
-                AND chunk NOT IN (SELECT id FROM chunks WHERE document IN imported_documents)
-                GROUP BY key""",
+                    WHERE best.key = m.key AND fit = best_fit AND {_IS_OWN} ORDER BY uid LIMIT 1
+                ), NULL) FROM (
+                    SELECT key, max(role = ?3) linked, sum(role = ?2) certain, count(*) total,
+                        max(fit) best_fit FROM mentions WHERE key IN {EACH}
+                    AND chunk NOT IN (SELECT id FROM chunks WHERE document IN imported_documents)
+                    GROUP BY key
+                ) m""",
             *(wanted, Role.NAME, Role.LINK),
         )
-        passages = self._read_passages([row[-1] for row in titled + used])
+        passages = self._read_passages([row[-1] for row in titled + used if row[-1]])
         openings, aliases = defaultdict(list), defaultdict(list)
         for key, row in titled:
             openings[key].append(passages[row])
