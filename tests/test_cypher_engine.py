@@ -70,7 +70,7 @@ def engine(folder):
 
 class TestResults:
     def test_nodes_relationships_and_paths(self, shared):
-        query = "MATCH p = (a)-[r {type: 'direct'}]->(b) RETURN a, r, p, [endNode(r)], a {.*}"
+        query = "MATCH p = (a)-[r {type: 'direct'}]->(b) RETURN a, r, p, [endNode(r)], a {.*} AS m"
         a = {"labels": ["Protein", "Entity"], "properties": TP53}
         b = {"labels": ["Protein", "Entity"], "properties": {"id": "p2", "text": "bare", "x": "1"}}
         r = {"type": "BINDS", "properties": RELATIONSHIPS[0].properties, "start": "p1", "end": "p2"}
@@ -106,6 +106,9 @@ class TestResults:
             ("RETURN /* a */ 0x1F, 1_000, .5e1, '\\u65e5\\b'; // b", [[31, 1000, 5.0, "日\b"]]),
             ("RETURN 0.0 / 0, [exp(1000)], date('2020-01-02')", [[None, [None], "2020-01-02"]]),
             ("UNWIND [1, 2, 3] AS x RETURN percentileCont(x, 0.5)", [[2.0]]),
+            ("RETURN round(-2.5), round(-2.55, 1), 1 = 1, 1 < 1", [[-2.0, -2.6, True, False]]),
+            ("WITH {a: 1, b: 2} AS m WITH m {.a, c: 3} RETURN m {.*}", [[{"a": 1, "c": 3}]]),
+            ("WITH 1 AS b, 2 AS a RETURN *", [[2, 1]]),
             ("CALL db.labels", [["Entity"], ["Protein"], ["Step"], ["a `b`&c"], ["社員"]]),
             ("CALL db.relationshipTypes() YIELD relationshipType AS t RETURN count(t)", [[3]]),
             (
@@ -142,6 +145,8 @@ class TestResults:
             ("RETURN 誰", "Undefined variable '誰'"),
             ("RETURN 1 / 0", "division by zero"),
             ("RETURN 1 AS x FORMAT CSV", "not Cypher"),
+            ("MATCH (a)--(b) RETURN {name: a.name, n: count(b)}", "a.name .* is not grouped by"),
+            ("WITH {a: 1} AS m RETURN m {.*, b: 2}", "Name each key"),
             ("CALL db.labels() YIELD name", "YIELD label"),
             ("MATCH p = shortestPath((a)-[* {x: 1}]-(b)) RETURN p", "only on its ends"),
             ("MATCH p = shortestPath((a)-[*]-(b)) WHERE length(p) > 1 RETURN p", "only on its"),

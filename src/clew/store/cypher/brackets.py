@@ -8,6 +8,7 @@ from clew.errors import QueryError
 from clew.store.cypher.tokens import NOTHING, Token, tokenize
 
 CLOSING = {"(": ")", "[": "]", "{": "}"}
+CLAUSES = ("MATCH", "OPTIONAL", "WITH", "UNWIND", "CALL", "RETURN")
 
 
 class Part(NamedTuple):
@@ -44,6 +45,11 @@ def flatten(parts: list[Part]) -> Iterator[Token]:
         yield part.closing
 
 
+def spell(parts: list[Part]) -> str:
+    """Return the parts as they were written."""
+    return "".join(token.space + token.text for token in flatten(parts))
+
+
 def heads(parts: list[Part]) -> list[Token]:
     """Return each part's first token, then `NOTHING`, which is thus at position -1 as well."""
     return [*(part.token for part in parts), NOTHING]
@@ -66,3 +72,17 @@ def split(parts: list[Part]) -> list[list[Part]]:
         else:
             items[-1].append(part)
     return items
+
+
+def is_map(inside: list[Part]) -> bool:
+    """Tell the inside of a map or a map projection from that of a subquery."""
+    first, second, *_ = *heads(inside), NOTHING
+    return first.text == "." or (first.is_name and second.text in (":", ",", NOTHING.text))
+
+
+def is_projection(parts: list[Part], at: int) -> bool:
+    """Tell whether the braces at a position project the variable before them: `n {.name}`."""
+    if not 0 < at < len(parts) or parts[at].token.text != "{":
+        return False
+    has_selector = any(heads(entry)[0].text == "." for entry in split(parts[at].inside))
+    return parts[at - 1].token.is_name and has_selector

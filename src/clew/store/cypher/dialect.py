@@ -4,8 +4,9 @@ import re
 from typing import Any, NamedTuple
 
 from clew.errors import QueryError
-from clew.store.cypher.brackets import CLOSING, Part, heads, keywords, split
-from clew.store.cypher.mends import mend
+from clew.store.cypher.brackets import CLOSING, Part, heads, is_map, keywords, split
+from clew.store.cypher.columns import with_aliases
+from clew.store.cypher.mends import binds_edge_list, mend
 from clew.store.cypher.tokens import NOTHING, Token, quote
 from clew.store.cypher.values import PLAIN, RESERVED, SUFFIX, escape_key, to_engine
 
@@ -34,15 +35,16 @@ class Translation(NamedTuple):
     text: str
     parameters: dict[str, Any]
     map_keys: set[str]
+    binds_edge_list: bool
 
 
 def translate(query: list[Part], parameters: dict[str, Any]) -> Translation:
     """Rewrite a query that has passed the guard."""
-    parts = mend(query)
+    parts = with_aliases(mend(query))
     if "RETURN" not in keywords(parts):
         raise QueryError("The query returns nothing. End it with a RETURN clause.")
     writer = _Writer(parameters)
-    return Translation(writer.write(parts), writer.bound, writer.map_keys)
+    return Translation(writer.write(parts), writer.bound, writer.map_keys, binds_edge_list(parts))
 
 
 class _Writer:
@@ -82,7 +84,7 @@ class _Writer:
 
     def _other(self, part: Part) -> str:
         token = part.token
-        if token.text == "{" and _is_map(part.inside):
+        if token.text == "{" and is_map(part.inside):
             return "{" + ",".join(map(self._entry, split(part.inside))) + "}"
         if token.text in CLOSING:
             return token.text + self.write(part.inside) + _space(part.closing) + part.closing.text
@@ -141,9 +143,3 @@ def _is_label(tokens: list[Token], position: int) -> bool:
     while tokens[position - 1].text in ("|", "&") and tokens[position - 2].is_name:
         position -= 2
     return tokens[position - 1].text == ":"
-
-
-def _is_map(inside: list[Part]) -> bool:
-    """Tell the inside of a map or a map projection from that of a subquery."""
-    first, second, *_ = *heads(inside), NOTHING
-    return first.text == "." or (first.is_name and second.text in (":", ",", NOTHING.text))

@@ -1,12 +1,10 @@
 """Refuses any query that could do more than read the graph, whichever engine is to run it."""
 
 from clew.errors import QueryError
+from clew.store.cypher.brackets import CLAUSES
 from clew.store.cypher.tokens import NOTHING, Token, dotted_name, tokenize
 
 PROCEDURES = ("db.labels", "db.relationshipTypes", "db.propertyKeys")
-
-# Schema and administration commands are many, but each must open its statement.
-_OPENINGS = ("MATCH", "OPTIONAL", "WITH", "UNWIND", "CALL", "RETURN")
 
 _WRITES = ("CREATE", "INSERT", "MERGE", "SET", "REMOVE", "DELETE", "FOREACH", "DROP")
 _REFUSED = {
@@ -42,10 +40,11 @@ def check_read_only(query: str) -> None:
             _check_clause(tokens, position)
         if token.is_name and tokens[position - 1].text != ".":
             _check_function(tokens, position)
-    if tokens[1].keyword not in _OPENINGS:
+    # Schema and administration commands are many, but each must open its statement.
+    if tokens[1].keyword not in CLAUSES:
         raise QueryError(
             f"Queries are read-only, and cannot start with {tokens[1].text}. "
-            f"Start with one of {', '.join(_OPENINGS)}."
+            f"Start with one of {', '.join(CLAUSES)}."
         )
 
 

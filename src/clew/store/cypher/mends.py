@@ -4,7 +4,19 @@ Each mend takes Neo4j's Cypher and leaves Neo4j's Cypher.
 """
 
 from clew.errors import QueryError
-from clew.store.cypher.brackets import Part, flatten, heads, keywords, parse
+from clew.store.cypher.brackets import (
+    CLAUSES,
+    Part,
+    flatten,
+    heads,
+    is_projection,
+    keywords,
+    parse,
+    spell,
+    split,
+)
+from clew.store.cypher.columns import items_of
+from clew.store.cypher.grouping import check_grouping
 from clew.store.cypher.tokens import dotted_name
 
 _PROCEDURES = {
@@ -19,26 +31,103 @@ _PROCEDURES = {
         " UNION MATCH ()-[r]->() RETURN DISTINCT keys(r) AS items }",
     ),
 }
-_CLAUSES = ("MATCH", "OPTIONAL", "WITH", "UNWIND", "CALL", "RETURN")
 _LONGEST_PATH = 1_000_000
+# No such function exists, which kglite finds out only if it comes to call it.
+UNPROJECTABLE = "unprojectable"
 
 
 def mend(parts: list[Part]) -> list[Part]:
     """Return the parts with every mend applied, at any depth."""
-    parts = [part._replace(inside=mend(part.inside)) if part.inside else part for part in parts]
+    _check(parts)
+    return _mend_patterns(inline_procedures(parts))
+
+
+def _check(parts: list[Part]) -> None:
+    for position, word in enumerate(keywords(parts)):
+        if word in ("WITH", "RETURN"):
+            check_grouping(parts, position)
+    for part in parts:
+        if part.inside:
+            _check(part.inside)
+
+
+def _mend_patterns(parts: list[Part]) -> list[Part]:
+    parts = [
+        part._replace(inside=_mend_patterns(part.inside)) if part.inside else part for part in parts
+    ]
     # Backwards, so that a mend moves only parts that have been seen.
     for position, token in reversed(list(enumerate(heads(parts)))):
-        if token.keyword == "CALL":
-            _inline_procedure(parts, position)
-        elif token.keyword in ("SHORTESTPATH", "ALLSHORTESTPATHS"):
+        if token.keyword in ("SHORTESTPATH", "ALLSHORTESTPATHS"):
             _mend_shortest_path(parts, position)
         elif token.text == "[" and parts[position - 1].token.text == "-":
             _lift_hop_limit(parts[position].inside)
+        elif token.text == "(" and heads(parts)[position - 1].keyword == "ROUND":
+            _round_halves_up(parts, position)
+        elif is_projection(parts, position):
+            _spell_out_projection(parts, position)
+    return parts
+
+
+def binds_edge_list(parts: list[Part]) -> bool:
+    """Tell whether a variable stands for the edges of a path, as in `-[r*2]-`."""
+    for position, part in enumerate(parts):
+        inside = heads(part.inside)
+        is_relationship = part.token.text == "[" and parts[position - 1].token.text == "-"
+        if is_relationship and inside[0].is_name and any(token.text == "*" for token in inside):
+            return True
+    return any(binds_edge_list(part.inside) for part in parts)
+
+
+def _round_halves_up(parts: list[Part], position: int) -> None:
+    """Round -2.5 to -2. With a precision, Neo4j too rounds halves away from zero."""
+    if len(split(parts[position].inside)) == 1 and parts[position].inside:
+        parts[position - 1 : position + 1] = parse(
+            f" floor(({spell(parts[position].inside)}) + 0.5)"
+        )
+
+
+def _spell_out_projection(parts: list[Part], position: int) -> None:
+    """Write the map itself, since kglite projects only a matched node, and else gives null."""
+    variable, entries = parts[position - 1].token.text, split(parts[position].inside)
+    if not any(spell(entry).split() in ([".*"], [".", "*"]) for entry in entries):
+        whole = f"{{{', '.join(_entry(variable, entry) for entry in entries)}}}"
+    elif entries[1:]:
+        whole = f"coalesce({spell(parts[position - 1 : position + 1])}, {UNPROJECTABLE}())"
+    else:
+        whole = f"properties({variable})"
+    alias = f" AS {variable}" * _is_whole_item(parts, position)
+    parts[position - 1 : position + 1] = parse(
+        f" CASE WHEN {variable} IS NULL THEN null ELSE {whole} END{alias}"
+    )
+
+
+def _entry(variable: str, entry: list[Part]) -> str:
+    """Spell `.key` and `key` as `key: value`."""
+    if not 0 < len(entry) <= 2:
+        return spell(entry)
+    key = entry[-1].token.text
+    return f"{key}: {variable}.{key}" if entry[1:] else f"{key}: {key}"
+
+
+def _is_whole_item(parts: list[Part], position: int) -> bool:
+    """Tell whether a projection is an item with no alias, which is then called as its variable."""
+    words = keywords(parts)
+    clause = max((at for at in range(position) if words[at] in ("WITH", "RETURN")), default=None)
+    items = [] if clause is None else split(parts[items_of(parts, clause)])
+    return any(len(item) == 2 and item[1] is parts[position] for item in items)
+
+
+def inline_procedures(parts: list[Part]) -> list[Part]:
+    """Return the parts with a subquery in the place of each procedure, at any depth."""
+    parts = [part._replace(inside=inline_procedures(part.inside)) for part in parts]
+    for position, token in reversed(list(enumerate(heads(parts)))):
+        if token.keyword == "CALL":
+            _inline_procedure(parts, position)
     return parts
 
 
 def _inline_procedure(parts: list[Part], start: int) -> None:
-    """Use a subquery: kglite's procedures omit secondary labels, and list its internal keys."""
+    """Either engine's own would list what it keeps for itself, and kglite's omit some labels."""
     tokens = heads(parts)
     name, end = dotted_name(tokens, start + 1)
     if name not in _PROCEDURES:
@@ -72,7 +161,7 @@ def _mend_shortest_path(parts: list[Part], position: int) -> None:
     tokens, words = heads(parts), keywords(parts)
     if position < 3 or tokens[position - 1].text != "=" or tokens[position + 1].text != "(":
         return
-    end = next((i for i in range(position, len(parts)) if words[i] in _CLAUSES), len(parts))
+    end = next((i for i in range(position, len(parts)) if words[i] in CLAUSES), len(parts))
     conditions = parts[position + 2 : end]
     relationship = next((p.inside for p in parts[position + 1].inside if p.token.text == "["), [])
 

@@ -13,10 +13,9 @@ import msgspec
 
 from clew.errors import QueryError
 from clew.store.cypher import messages
+from clew.store.cypher.limits import ADVICE, out_of_time
 
 MOST_MEMORY = 2 * 2**30
-
-_ADVICE = "Narrow it with labels, a starting node, a bound on the length of paths, or LIMIT."
 
 _Reply = TypeVar("_Reply", bound=messages.Reply)
 
@@ -81,7 +80,7 @@ class WorkerProcess:
 
         if expired.is_set():
             self.stop()
-            raise QueryError(f"The query reached its time limit of {seconds:g} s. {_ADVICE}")
+            raise out_of_time(seconds or 0)
         if not line.endswith(b"\n"):
             raise self._death()
         reply = msgspec.json.decode(line, type=messages.Reply)
@@ -94,7 +93,7 @@ class WorkerProcess:
         self.stop()
         if status == -signal.SIGABRT:  # how Rust ends when it is refused memory
             return QueryError(
-                f"The query reached its memory limit of {MOST_MEMORY >> 30} GB. {_ADVICE}"
+                f"The query reached its memory limit of {MOST_MEMORY >> 30} GB. {ADVICE}"
             )
         return QueryError(
             f"The Cypher engine stopped with status {status}, perhaps for lack of memory. "

@@ -1,7 +1,11 @@
 """What goes into the Cypher engine, and what comes out."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
+
+from clew.formats.graph.statements import GO_TERM
+
+BROAD_LABELS = [GO_TERM, "Entity"]
 
 
 class Node(NamedTuple):
@@ -34,3 +38,16 @@ class Table(NamedTuple):
     columns: list[str]
     rows: list[list[Any]]
     truncated: bool
+
+
+def in_order(labels: Collection[str], type: object) -> list[str]:
+    """Return a node's main label, and then the others alphabetically.
+
+    Neo4j keeps no order, so the main label follows from what it does keep: it is the narrowest.
+    """
+    main = sorted(labels, key=lambda label: (_breadth(label), label != type, label))[:1]
+    return main + sorted(set(labels).difference(main))
+
+
+def _breadth(label: str) -> int:
+    return BROAD_LABELS.index(label) if label in BROAD_LABELS else -1

@@ -1,25 +1,25 @@
 """Runs queries on an open snapshot. Only the worker imports this."""
 
 import re
-from collections.abc import Iterable
 from functools import cache
 from typing import Any, cast
 
 import kglite
-import msgspec
 
 from clew.errors import QueryError
 from clew.store.cypher.brackets import parse
-from clew.store.cypher.columns import column_names
+from clew.store.cypher.columns import column_names, column_order
 from clew.store.cypher.dialect import translate
+from clew.store.cypher.limits import fitting
+from clew.store.cypher.mends import UNPROJECTABLE
 from clew.store.cypher.messages import Query
 from clew.store.cypher.property_graph import Table
 from clew.store.cypher.values import SUFFIX, from_engine
 
-MOST_BYTES = 16 * 2**20
-
 # With these, kglite can count wrongly: `MATCH (a {name: 'x'})-[*2]-(b) RETURN count(b)` gives 0.
 _UNSOUND_PASSES = [name for name in kglite.cypher_pass_names() if name.startswith("fuse")]
+# This one may walk a pattern from its far end, and then lists the edges of `-[r*2]-` backwards.
+_REVERSING_PASS = "optimize_pattern_start_node"
 
 
 class Runner:
@@ -34,24 +34,31 @@ class Runner:
         parts = parse(query.text)
         translation = translate(parts, query.parameters)
         self._allow_properties(translation.map_keys)
+        unsound = [_REVERSING_PASS] * translation.binds_edge_list
         try:
-            result = self._cypher(translation.text, translation.parameters, query.most_rows + 1)
+            result = self._cypher(
+                translation.text, translation.parameters, query.most_rows + 1, *unsound
+            )
         except kglite.KgError as error:
             raise QueryError(_reason(error)) from None
         node = cache(self._node)
-        rows = _fitting(
-            [from_engine(row[column], node) for column in result.columns]
+        names = column_names(parts, result.columns)
+        order = column_order(parts, names)
+        rows = fitting(
+            [from_engine(row[result.columns[at]], node) for at in order]
             for row in result.head(query.most_rows)
         )
-        return Table(column_names(parts, result.columns), rows, len(rows) < len(result))
+        return Table([names[at] for at in order], rows, len(rows) < len(result))
 
-    def _cypher(self, text: str, parameters: dict[str, Any], rows: int) -> kglite.ResultView:
+    def _cypher(
+        self, text: str, parameters: dict[str, Any], rows: int, *unsound: str
+    ) -> kglite.ResultView:
         result = self._graph.cypher(
             text,
             params=parameters,
             row_limit=rows,
             timeout_ms=0,  # the parent keeps the time
-            disabled_passes=_UNSOUND_PASSES,
+            disabled_passes=[*_UNSOUND_PASSES, *unsound],
             hide_structural_keys=True,
         )
         if not isinstance(result, kglite.ResultView):
@@ -68,23 +75,11 @@ class Runner:
         return cast(dict[str, Any], from_engine(found.scalar(), self._node))
 
 
-def _fitting(rows: Iterable[list[Any]]) -> list[list[Any]]:
-    kept: list[list[Any]] = []
-    size = 0
-    for row in rows:
-        size += len(msgspec.json.encode(row))
-        if size > MOST_BYTES:
-            if kept:
-                break
-            raise QueryError(
-                f"The first row is larger than {MOST_BYTES >> 20} MB. "
-                "Return fewer properties, or rows in place of one list."
-            )
-        kept.append(row)
-    return kept
-
-
 def _reason(error: Exception) -> str:
     """Drop the column and the excerpt from kglite's message: they refer to the translation."""
     first_line = str(error).partition("\n")[0]
+    if first_line.endswith(UNPROJECTABLE):
+        return (
+            "`.*` beside other keys needs a node from a MATCH. Name each key, or use properties()."
+        )
     return re.sub(r", col \d+| at position \d+", "", first_line).replace(SUFFIX, "")

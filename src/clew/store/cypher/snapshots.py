@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from clew.store.private import make_private
+
 # Change this with kglite's version, or with how the builder stores a graph.
 _FORMAT = 1
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
@@ -65,7 +67,7 @@ def _name(version: str) -> str:
 
 
 def _publish(file: Path, snapshot: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
+    make_private(file.parent)
     draft = file.with_name(f"{file.name}.{os.urandom(8).hex()}")
     try:
         draft.write_bytes(hashlib.sha256(snapshot).digest() + snapshot)

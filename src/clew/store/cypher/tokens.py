@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 from clew.errors import QueryError
+from clew.text.patterns import regex
 
 _NAME = r"(?:\w|[^\x00-\x7f\s])+"  # wider than an identifier, which is checked afterwards
 _QUOTED = r"`(?:[^`]|``)*+`"
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"""
       (?P<space> \s+ | //[^\r\n]* | /\*.*?\*/ )
     | (?P<string> '(?:[^'\\]|\\.)*+' | "(?:[^"\\]|\\.)*+" )
@@ -23,9 +24,9 @@ _TOKEN = re.compile(
 )
 _UNCLOSED = {"'": "string", '"': "string", "`": "name", "/": "comment"}
 
-_ESCAPE = re.compile(r"\\\\|\\u+([0-9a-fA-F]{4})")
+_ESCAPE = regex(r"\\\\|\\u+([0-9a-fA-F]{4})")
 # Engines differ on whether these can end a string, a name or a comment, and so could hide a clause.
-_ESCAPED_DELIMITER = re.compile(r"\\u+00(?:0a|0d|22|27|2a|2f|5c|60)", re.IGNORECASE)
+_ESCAPED_DELIMITER = regex(r"\\u+00(?:0a|0d|22|27|2a|2f|5c|60)", re.IGNORECASE)
 
 
 class Token(NamedTuple):

@@ -11,11 +11,13 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from clew.text.patterns import regex
+
 RESERVED = ("id", "name", "title", "type", "label", "node_type", "connection_type")
-PLAIN = re.compile("[A-Za-z_][A-Za-z0-9_]*")
+PLAIN = regex("[A-Za-z_][A-Za-z0-9_]*")
 SUFFIX = " (clew)"
 
-_TITLE = re.compile(f"([0-9]+){re.escape(SUFFIX)}")
+_TITLE = regex(f"([0-9]+){re.escape(SUFFIX)}")
 
 
 @lru_cache(maxsize=4096)
