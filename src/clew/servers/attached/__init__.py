@@ -1,0 +1,1 @@
+"""How is a graph that another program keeps searched as it stands?"""

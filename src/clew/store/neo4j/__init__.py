@@ -1,0 +1,1 @@
+"""How is a project kept on a Neo4j server?"""
