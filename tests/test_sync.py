@@ -1,11 +1,17 @@
 import os
 import random
 import shutil
+import subprocess
 
-import apsw
 import pytest
 
 from clew import Clew, SourceError
+from clew.formats import readers
+from clew.indexing.progress import silent
+from clew.indexing.roots import survey
+from clew.indexing.sync import sync as sync_files
+from tests.dumps import dump
+from tests.memories import memory
 
 
 def sync(project, *paths):
@@ -140,25 +146,80 @@ def test_a_file_of_an_unknown_type_is_refused_once(project, notes):
     assert project.index(vectors=False).skipped == []
 
 
-def dump(project):
-    """Everything stored, without row numbers and times."""
-    queries = [
-        "SELECT path, d.uid, record, line, title, d.digest FROM documents d"
-        " JOIN files f ON f.id = file",
-        "SELECT uid, position, line, text, terms, mentions, vector_key FROM chunks",
-        "SELECT key, uid, role, fit FROM mentions LEFT JOIN chunks ON id = chunk",
-        "SELECT key, uid, of, kind FROM namings LEFT JOIN documents ON id = document",
-        "SELECT subject, object, uid FROM facts LEFT JOIN chunks ON id = chunk",
-        "SELECT uid, name, type, description, archived, path, chunk, home, terms FROM entities",
-        "SELECT key, uid, rank, sought FROM names LEFT JOIN entities ON id = entity",
-        "SELECT body FROM communities",
-        "SELECT * FROM chunk_vocabulary",
-        "SELECT * FROM vectors",
-    ]
-    connection = apsw.Connection(project.status().location)
-    for index in ("chunk_terms", "entity_terms"):
-        connection.execute(f"INSERT INTO {index} ({index}, rank) VALUES ('integrity-check', 1)")
-    return [sorted(connection.execute(query), key=repr) for query in queries]
+def test_a_file_with_no_good_line_keeps_its_last_good_version(project, notes):
+    notes.write_records("log.jsonl", {"title": "Otters", "text": "Otters float."})
+    sync(project, notes)
+    notes.write("log.jsonl", '{"title": "Otters", "text": "Otters flo')
+    assert "line 1" in project.index(vectors=False).skipped[0].reason
+    assert titles(project, "float") == ["Otters"]
+
+
+def test_a_fault_in_a_reader_costs_only_that_file(project, notes, monkeypatch):
+    monkeypatch.setitem(readers._READERS, ".txt", lambda data, path: 1 / 0)
+    notes.write("a.txt", "Alpacas hum.")
+    notes.write("b.md", "Badgers dig.")
+    report = project.index(notes, vectors=False)
+    assert (report.added, "ZeroDivisionError" in report.skipped[0].reason) == (1, True)
+
+
+def test_a_file_that_vanishes_midway_is_simply_gone(project, notes):
+    files = [notes.write(f"{name}.md", "Quokkas smile.") for name in "abc"]
+    sync(project, notes)
+    report = project.index(vectors=False, on_progress=lambda *_: files[1].unlink(missing_ok=True))
+    assert (report.removed, report.skipped) == (1, [])
+    assert titles(project, "quokkas") == ["a", "c"]
+
+
+def test_a_file_that_another_writer_adds_during_the_walk_is_kept(project, notes):
+    sync(project, notes)
+    store = project._open()
+    before = survey(store, [notes.path])
+    sync(project, notes.write("late.md", "Quokkas smile.").parent)
+    assert sync_files(store, before, silent).removed == 0
+    assert titles(project, "quokkas") == ["late"]
+
+
+def test_odd_names_and_things_that_are_no_files(project, notes):
+    names = ["a b'c\"d", "-rf", "100%_*?", "line\nbreak", "\x1b[31mred", "か\u3099", "x" * 240]
+    for name in names:
+        notes.write(f"{name}.md", "Quokkas smile.")
+    notes.write("folder.md/inner.md", "Badgers dig.")
+    notes.write(os.fsdecode(b"latin\xe9.md"), "Quokkas smile.")
+    os.mkfifo(notes.path / "pipe.md")
+    (notes.path / "self.md").symlink_to("self.md")
+    (notes.path / "nowhere.md").symlink_to("missing")
+    report = project.index(notes, vectors=False)
+    skipped = [os.path.basename(each.path) for each in report.skipped]
+    assert skipped == ["latin\ufffd.md", "nowhere.md", "pipe.md", "self.md"]
+    assert (report.added, sync(project)[3]) == (len(names) + 1, len(names) + 1)
+
+
+def test_a_linked_folder_on_an_unplugged_disk_is_reported_and_kept(project, notes, data):
+    data.write("a.md", "Quokkas smile.")
+    (notes.path / "disk").symlink_to(data.path)
+    sync(project, notes)
+    shutil.rmtree(data)
+    assert [each.path for each in project.index(vectors=False).skipped] == [f"{notes.path}/disk"]
+    assert titles(project, "quokkas") == ["a"]
+
+
+@pytest.mark.parametrize("how", ["delete", "edit", "remove"])
+def test_deleted_text_is_nowhere_on_disk(project, notes, home, how):
+    notes.write("Kiln.md", "Kiln is run by Mika Aoyama with [[Lantern]].")
+    notes.write("Lantern.md", "Lantern watches Kiln for Mika Aoyama.")
+    secret = notes.write("A.md", "Mika Aoyama is the zqxjkw of Kiln, by [[Zqxjkw Lantern]].")
+    project.index(notes)
+    project.search("secret", mode="vector")
+    assert "zqxjkw" in str(project.cypher("MATCH (n) RETURN n").rows)
+    if how == "remove":
+        project.remove(secret)
+    else:
+        secret.unlink() if how == "delete" else secret.write_text("Nothing.")
+        project.index(vectors=False, communities=False)
+    assert list(home.rglob("cache/*")) == []
+    assert "zqxjkw" not in str(project.cypher("MATCH (n) RETURN n").rows).lower()
+    # Another process looks, since closing a file drops this one's locks on it.
+    assert subprocess.run(["grep", "-rl", "qxjkw", home], capture_output=True).stdout == b""
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -174,10 +235,13 @@ def test_after_any_edits_the_project_equals_a_fresh_build(project, notes, seed):
     for _ in range(14):
         name = f"{chance.choice('ab')}/{chance.choice(names[:3])}.md"
         files = sorted(file for file in notes.path.rglob("*.*") if file.suffix != ".txt")
-        action = chance.choice(["write", "write", "records", "rename", "delete"])
+        action = chance.choice(["write", "write", "records", "memory", "rename", "delete"])
         if action == "records":
             records = [{"title": chance.choice(names), "text": sentence()} for _ in range(3)]
             notes.write_records("log.jsonl", *records)
+        elif action == "memory":
+            old = [{"type": "supersedes", "target": chance.choice("xyz")}]
+            memory(notes, chance.choice("xyz"), sentence(), tags=["a"], relationships=old)
         elif action == "write" or not files:
             alias = f"---\naliases: [{chance.choice(names)}]\n---\n" * chance.randint(0, 1)
             notes.write(name, f"{alias}{sentence()}\n\n## More\n\n{sentence()}")

@@ -4,16 +4,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from huggingface_hub.errors import HfHubHTTPError
 
 from clew import ModelError
-from clew.inference.embedder import ENGLISH_MODEL, MULTILINGUAL_MODEL, load_embedder
+from clew.inference.embedder import ENGLISH_MODEL, MULTILINGUAL_MODEL, _loaded, load_embedder
 from clew.inference.model_files import locate
 
 
 def copy_model(name, folder):
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(locate(name).tokenizer.parent, folder, symlinks=False, copy_function=link)
-    load_embedder.cache_clear()
+    _loaded.cache_clear()
     return str(folder)
 
 
@@ -120,9 +121,20 @@ def test_a_converted_checkpoint_agrees_with_its_published_onnx_export():
     assert np.all((converted * published).sum(axis=1) > 0.97)
 
 
-def test_an_e5_model_gets_its_prefixes_and_a_calibrated_scale(project, pets):
-    project.index(pets, model="intfloat/e5-small-v2")
-    assert locate("intfloat/e5-small-v2").query_prefix == "query: "
+def test_an_e5_model_is_known_by_its_name_and_gets_its_prefixes(tmp_path):
+    files = locate(copy_model(ENGLISH_MODEL, tmp_path / "tuned-e5-small"))
+    assert (files.query_prefix, files.passage_prefix) == ("query: ", "passage: ")
+    assert locate(ENGLISH_MODEL).query_prefix == ""
+
+
+def test_the_high_cosines_of_e5_are_put_on_the_usual_scale(project, pets):
+    model = "intfloat/e5-small-v2"
+    try:
+        files = locate(model)
+    except HfHubHTTPError as error:  # mirrors that have Clew's own models may lack this one
+        pytest.skip(f"The hub does not serve {model}: {error}")
+    assert files.query_prefix == "query: "
+    project.index(pets, model=model)
     near, far = project.search("where does the dog sleep", mode="vector")
     assert near.title == "Dog"
     assert far.score < 0.25 < near.score

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from clew.formats.graph.statements import RELATES_TO
@@ -74,13 +75,15 @@ class Graph:
     def between(self, entities: Collection[Entity], others: Collection[Entity]) -> list[Edge]:
         """Return the edges that join one of the entities to one of the others."""
         ids, far = {entity.id for entity in entities}, {entity.id for entity in others}
+        stated = partial(self.store.evidence_between, ids, far)
+        self.store.prefetch(stated, partial(self._implied, entities))
         implied = [
             each
             for each in self._implied(entities)
             if (each.subject in ids and each.object in far)
             or (each.object in ids and each.subject in far)
         ]
-        return self._joined(self._true(with_ends(self.store.evidence_between(ids, far)) + implied))
+        return self._joined(self._true(with_ends(stated()) + implied))
 
     def history(self, entities: Collection[Entity]) -> list[Edge]:
         """Return the edges that touch the entities, whenever they were true."""
@@ -89,7 +92,7 @@ class Graph:
     def all_edges(self, *, any_time: bool = False) -> list[Edge]:
         """Return every edge."""
         evidence = with_ends(self.store.evidence(None))
-        passages = self.store.all_passages()
+        passages = self.store.all_passages() if self.store.has_own_text() else iter(())
         while batch := list(islice(passages, _PASSAGES_AT_ONCE)):
             evidence += text_evidence(self.store, batch)
         return self._joined(evidence if any_time else self._true(evidence))
@@ -98,17 +101,21 @@ class Graph:
         """Return passages that link from or to the entities, then those that may mention them."""
         members = self.store.members([entity.id for entity in entities])
         keys = {key for each in members.values() for member in each for key in spellings(member)}
-        linking = self.store.linking(keys, _LINKS_PER_ENTITY * len(entities))
-        found = linking + self.store.mentioning(keys, _PASSAGES_PER_NAME)
+        linking = partial(self.store.linking, keys, _LINKS_PER_ENTITY * len(entities))
+        mentioning = partial(self.store.mentioning, keys, _PASSAGES_PER_NAME)
+        self.store.prefetch(linking, mentioning)
+        found = linking() + mentioning()
         return list({p.chunk.id: p for p in found if p.is_true_on(self.as_of)}.values())
 
     def _evidence(self, entities: Collection[Entity], types: Collection[str]) -> list[Evidence]:
         ids = {entity.id for entity in entities}
-        evidence = with_ends(self.store.evidence(ids, types))
-        return evidence + self._implied(entities) if not types or RELATES_TO in types else evidence
+        stated = partial(self.store.evidence, ids, types)
+        implied = partial(self._implied, entities if not types or RELATES_TO in types else ())
+        self.store.prefetch(stated, implied)
+        return with_ends(stated()) + implied()
 
     def _implied(self, entities: Collection[Entity]) -> list[Evidence]:
-        if not self.store.has_own_text():
+        if not (entities and self.store.has_own_text()):
             return []
         ids = {entity.id for entity in entities}
         implied = text_evidence(self.store, self.passages_naming(entities))

@@ -1,10 +1,8 @@
 """From a name, alias or identifier to the entity that it stands for. Nothing is guessed."""
 
-import re
 from collections.abc import Sequence
+from functools import partial
 from operator import itemgetter
-
-from rapidfuzz import fuzz, process
 
 from clew.errors import EntityError
 from clew.graph.keys import id_key, is_symbol, key_of
@@ -12,13 +10,14 @@ from clew.graph.kinds import kind_of
 from clew.store.graph_rows import Entity, Rank
 from clew.store.protocol import StoreReader
 from clew.text.identifiers import external_id
+from clew.text.patterns import regex
 from clew.text.words import normalise, terms
 
 _MOST_SUGGESTIONS = 5
 _NEAR_IN_SPELLING = 75
 _SHARED_OPENING = 2  # characters
 _MOST_SIMILAR = 30
-_POSSESSIVE = re.compile(r" s\b")
+_POSSESSIVE = regex(r" s\b")
 
 
 def resolve(
@@ -83,6 +82,8 @@ def strongest(holders: list[tuple[Rank, Entity]], name: str) -> list[Entity]:
 
 def similar(store: StoreReader, name: str, kinds: Sequence[str] = ()) -> list[Entity]:
     """Return live entities that are spelt nearly so or share words, the most alike first."""
+    from rapidfuzz import fuzz  # slow to import, and a name that is found needs none
+
     likeness, key = spelt_like(store, name), key_of(name).lower()
     for entity in store.matching_entities(terms(name), _MOST_SIMILAR):
         other = key_of(entity.name).lower()
@@ -97,6 +98,8 @@ def similar(store: StoreReader, name: str, kinds: Sequence[str] = ()) -> list[En
 
 def spelt_like(store: StoreReader, name: str) -> dict[Entity, float]:
     """Score, up to 100, live entities with a name that begins the same and goes on nearly so."""
+    from rapidfuzz import fuzz, process
+
     key = key_of(name).lower()
     keys = store.keys_from(key[:_SHARED_OPENING])
     near = process.extract(
@@ -130,6 +133,7 @@ def _readings(store: StoreReader, name: str) -> list[list[tuple[Rank, Entity]]]:
     keys = [key, key.lower(), key.upper(), without_possessive(key), key.replace(" ", "")]
     if identifier:
         keys.insert(name.isdecimal(), id_key(identifier))  # a number may well be a name
+    store.prefetch(partial(store.named, keys), partial(store.entities, [name]))
     named = store.named(keys)
     by_id = [(Rank.NAME, entity) for entity in store.entities([name]).values()]
     return [by_id, *(named.get(key, []) for key in keys)]

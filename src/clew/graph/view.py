@@ -1,16 +1,19 @@
 """The project as Cypher sees it: labelled nodes and typed edges, with properties."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
+
+import msgspec
 
 from clew.formats.graph.statements import DISEASE, PROTEIN, RELATES_TO
 from clew.graph.edges import Edge, Graph, best_score, paper_count, pmids
 from clew.graph.profile import Profile
 from clew.graph.text_edges import Mentions
-from clew.store.cypher.property_graph import Node, PropertyGraph, Relationship
+from clew.store.cypher.property_graph import Node, PropertyGraph, Relationship, in_order
 from clew.store.graph_rows import Community, Edit, Handle
 from clew.store.protocol import StoreReader
 from clew.store.rows import Document
@@ -22,13 +25,15 @@ _ID_PROPERTIES = {
 }
 _CHUNKED = ("Document", "Abstract", "Observations")  # other sources hold their text themselves
 _KEEPS_PREFIX = {"MONDO", "DOID", "EFO"}
+_FILES_AT_ONCE = 200
+_LONGEST_NAME = 2000  # which Neo4j can index
 
 
 def property_graph(store: StoreReader) -> PropertyGraph:
     """Return the whole graph: archived entities and ended edges too, marked as such."""
     members = store.members(None)
     profiles = [Profile(entity, members[uid]) for uid, entity in store.entities(None).items()]
-    documents = [document for path in store.files() for document in store.documents(path)]
+    documents = list(_documents(store))
     imported = {path for path, source in store.imports().items() if source.format}
     archivings = {
         h: edit for edit in store.edits() if edit.action == "archive" for h in edit.claims
@@ -57,14 +62,60 @@ def property_graph(store: StoreReader) -> PropertyGraph:
             if community.parent in communities:
                 yield Relationship(community.id, "CHILD_OF", community.parent, {})
 
-    return PropertyGraph(nodes(), relationships())
+    portable = (
+        Relationship(start, _token(type) or RELATES_TO, end, _portable(properties))
+        for start, type, end, properties in relationships()
+    )
+    return PropertyGraph(_identified(list(nodes())), portable)
+
+
+def _documents(store: StoreReader) -> Iterator[Document]:
+    paths = list(store.files())
+    for start in range(0, len(paths), _FILES_AT_ONCE):
+        reads = [partial(store.documents, path) for path in paths[start : start + _FILES_AT_ONCE]]
+        store.prefetch(*reads)
+        yield from (document for read in reads for document in read())
+
+
+def _identified(nodes: list[Node]) -> Iterator[Node]:
+    """Give each node an `id` of its own: its source's if no other node has that, else Clew's."""
+    uses = Counter(str(uid) for node in nodes for uid in {node.key, str(node.properties.get("id"))})
+    for node in nodes:
+        given = node.properties.get("id")
+        is_unique = type(given) in (str, int) and uses[str(given)[:_LONGEST_NAME]] == 1
+        properties = node.properties | {"id": given if is_unique else node.key}
+        labels = set(filter(None, map(_token, node.labels))) or {"Document"}
+        yield Node(node.key, tuple(in_order(labels, properties.get("type"))), _portable(properties))
+
+
+def _portable(properties: dict[str, Any]) -> dict[str, Any]:
+    """Keep to what Neo4j can hold, so that both stores show the same."""
+    named = ((_token(name), value) for name, value in properties.items())
+    return {name: _plain(value) for name, value in named if name and value is not None}
+
+
+def _token(name: str) -> str:
+    return name.replace("\0", "")
+
+
+def _plain(value: Any) -> Any:
+    """Return a scalar, a list of one type of scalar, or else the value as JSON text."""
+    if type(value) is str:
+        return value
+    items = value if isinstance(value, list | tuple) else [value]
+    types = {float if type(i) is int and abs(i) >= 2**63 else type(i) for i in items}
+    if float in types and types <= {int, float}:
+        items = list(map(float, items))
+    elif len(types) > 1 or not types <= {str, int, bool}:
+        return msgspec.json.encode(value).decode()
+    return list(items) if isinstance(value, list | tuple) else items[0]
 
 
 def _entity_properties(profile: Profile) -> dict[str, Any]:
     """Return an entity's properties. What it lacks is left out."""
     entity, ids, aliases = profile.entity, profile.ids(), profile.aliases()
     found: dict[str, Any] = {
-        "name": entity.name,
+        "name": entity.name[:_LONGEST_NAME],
         "type": entity.type,
         "description": entity.description,
         "status": "archived" if entity.archived else "active",
@@ -85,7 +136,7 @@ def _entity_properties(profile: Profile) -> dict[str, Any]:
 
 
 def _entity_node(profile: Profile, archivings: dict[Handle, Edit]) -> Node:
-    labels = tuple(dict.fromkeys([*profile.labels(), "Entity"]))
+    labels = (*profile.labels(), "Entity")
     properties = _entity_properties(profile)
     if profile.entity.archived and (edit := archivings.get(profile.members[0].handle)):
         properties |= _given({"archived_date": edit.recorded_at, "archive_reason": edit.reason})

@@ -2,7 +2,8 @@
 
 import gzip
 import os
-import re
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,10 +16,12 @@ from clew.store.graph_rows import Contents, Edit, Import, Line, Member
 from clew.store.protocol import Store, StoreReader
 from clew.store.rows import ModelRecord
 from clew.text.dates import now
+from clew.text.patterns import regex
 
 FORMAT = "clew"
 _VERSION = 1
-_MARK = re.compile(r'"clew_export"\s*:\s*(\d+)')
+_FILES_AT_ONCE = 200
+_MARK = regex(r'"clew_export"\s*:\s*(\d+)')
 
 
 class Archive(msgspec.Struct, frozen=True):
@@ -55,16 +58,28 @@ def write(store: StoreReader, output: BinaryIO | gzip.GzipFile, *, vectors: bool
     """Write the archive, with one source at a time in memory and on each line."""
     encode = msgspec.json.encode
     with store.snapshot():
-        edits, model, imports = encode(store.edits()), encode(store.model()), store.imports()
+        edits, model = encode(store.edits()), encode(store.model())
         output.write(
             b'{"clew_export":%d,"edits":%b,"model":%b,"files":[' % (_VERSION, edits, model)
         )
-        for number, (path, (file, _)) in enumerate(store.files().items()):
-            source = imports.get(path) or Import(file, path, None, now())
-            output.write(b",\n"[not number :] + encode(store.contents(source)))
-        summaries, strategy = encode(store.summaries()), encode(store.strategy())
+        for number, contents in enumerate(each_file(store)):
+            output.write(b",\n"[not number :] + encode(contents))
+        summaries, strategy = encode(store.summaries()), encode(store.setting("strategy"))
         output.write(b'],\n"summaries":%b,"strategy":%b,\n' % (summaries, strategy))
         output.write(b'"vectors":%b}\n' % encode(store.vectors() if vectors else {}))
+
+
+def each_file(store: StoreReader) -> Iterator[Contents]:
+    """Yield all that each file asserts. One that was indexed has a source with no format."""
+    imports = store.imports()
+    reads = [
+        partial(store.contents, imports.get(path) or Import(file, path, None, now()))
+        for path, (file, _) in store.files().items()
+    ]
+    for start in range(0, len(reads), _FILES_AT_ONCE):
+        batch = reads[start : start + _FILES_AT_ONCE]
+        store.prefetch(*batch)
+        yield from (read() for read in batch)
 
 
 def is_one(text: str) -> bool:
@@ -94,8 +109,8 @@ def restore_decisions(store: Store, archive: Archive) -> list[Member]:
     for edit in edits:
         store.add_edit(edit)
     store.add_summaries(archive.summaries)
-    if archive.strategy and not store.strategy():
-        store.set_strategy(archive.strategy)
+    if archive.strategy and not store.setting("strategy"):
+        store.set_setting("strategy", archive.strategy)
     if archive.model and store.model() is None:
         store.set_model(archive.model, keep_vectors=False)
     if (model := store.model()) and archive.model and model.name == archive.model.name:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from clew.formats.parsed import ParsedDocument
-from clew.text.sentences import Span, cut, split_sentences
+from clew.formats.parsed import ParsedDocument, Section
+from clew.text.sentences import Span, cut
 
 # In UTF-8 bytes, which track a model's tokens across scripts better than characters do.
 _TARGET = 1000
@@ -13,27 +13,27 @@ _LONGEST_BLOCK = 2400
 _JOINABLE_GAP = " \t\n-*_"
 
 
-def chunk_spans(document: ParsedDocument) -> Iterator[tuple[tuple[str, ...], Span]]:
-    """Yield each chunk's headings and span. A chunk never crosses a heading."""
+def chunk_spans(document: ParsedDocument) -> Iterator[tuple[Section, Span]]:
+    """Yield each chunk's section and span. A chunk never crosses a heading or a page."""
     text = document.text
     for section in document.sections:
         start = end = size = 0
-        for piece_start, piece_end in (p for b in section.blocks for p in _pieces(text, b)):
+        for piece_start, piece_end in (p for b in section.blocks for p in _pieces(document, b)):
             piece_size = len(text[piece_start:piece_end].encode())
             is_adjacent = not text[end:piece_start].strip(_JOINABLE_GAP) if size else False
             if size and (size + piece_size > _TARGET or not is_adjacent):
-                yield section.headings, (start, end)
+                yield section, (start, end)
                 size = 0
             start, end, size = (start if size else piece_start), piece_end, size + piece_size
         if size:
-            yield section.headings, (start, end)
+            yield section, (start, end)
 
 
-def _pieces(text: str, block: Span) -> Iterator[Span]:
+def _pieces(document: ParsedDocument, block: Span) -> Iterator[Span]:
     """Yield a block whole or, if it is too long, sentence by sentence."""
-    start, end = block
+    text, (start, end) = document.text, block
     edges = [start, end]
     if len(text[start:end].encode()) > _LONGEST_BLOCK:
-        edges[1:1] = [start + stop for _, stop in split_sentences(text[start:end])]
+        edges[1:1] = [start + stop for _, stop in document.sentences_in(block)]
     for span in pairwise(edges):
         yield from cut(text, span, _LONGEST_BLOCK)

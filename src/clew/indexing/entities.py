@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from clew.formats.graph.statements import DISEASE, Standing
 from clew.graph.keys import id_key, is_public
+from clew.indexing.batches import batch_size
 from clew.indexing.groups import Group, Voice
 from clew.indexing.identity import identify
 from clew.indexing.progress import Progress
@@ -14,22 +15,24 @@ from clew.store.protocol import Store
 from clew.store.rows import content_id
 from clew.text.markup import plain
 
-_KEYS_PER_TRANSACTION = 2000
+_KEYS_PER_TRANSACTION = 10_000
 
 _Ties = dict[Handle, list[str]]
 
 
-def refresh_entities(store: Store, progress: Progress) -> None:
-    """Bring up to date the entities of every name that a change to the text has touched."""
+def refresh_entities(store: Store, progress: Progress) -> int:
+    """Bring up to date the entities of every name that the text's changes touch. Count those."""
     total, done = store.stale_names(), 0
     while done < total:
+        size = batch_size(done, _KEYS_PER_TRANSACTION)
         with store.transaction():
-            usages = store.take_stale_names(_KEYS_PER_TRANSACTION)
+            usages = store.take_stale_names(size)
             retracted = store.retract(keys=[usage.key for usage in usages])
             store.add_text_claims([member for usage in usages for member in text_claims(usage)])
             settle(store, retracted)
-        done += _KEYS_PER_TRANSACTION
+        done += size
         progress("entities", min(done, total), total)
+    return total
 
 
 def settle(store: Store, touched: Iterable[Member] = ()) -> dict[str, Group]:

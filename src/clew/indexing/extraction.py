@@ -1,18 +1,18 @@
 """Finds a document's terms, names and links: all that the graph is later derived from."""
 
-import re
 from collections.abc import Iterator
 
-from clew.formats.parsed import ParsedDocument
+from clew.formats.parsed import ParsedDocument, Section
 from clew.indexing.chunking import chunk_spans
 from clew.store.rows import Chunk, Document, Fact, Mention, Naming, Role, content_id
 from clew.text.language import language_of
 from clew.text.markup import links, plain
 from clew.text.names import abbreviations, find_names, name_key, subject_of, title_keys
-from clew.text.sentences import Span, split_sentences
-from clew.text.words import index_terms, normalise
+from clew.text.patterns import regex
+from clew.text.sentences import Span
+from clew.text.words import emoji, index_terms, normalise
 
-_DEFINES = re.compile(r"(?: \([^()]*\))?(?: (?:is|are|was|were) (?:an?|the|our) |: |とは|は)")
+_DEFINES = regex(r"(?: \([^()]*\))?(?: (?:is|are|was|were) (?:an?|the|our) |: |とは|は)")
 _DESCRIPTIVE_LENGTH = range(30, 300)
 _SENTENCE_ENDS = (".", "。")
 _LONGEST_CONTEXT = 300
@@ -27,21 +27,22 @@ def document_id(path: str, parsed: ParsedDocument) -> str:
 
 def document_digest(parsed: ParsedDocument) -> str:
     """Digest all that a document's index entries depend on, its line aside."""
-    return content_id(parsed.title, parsed.date, parsed.text)
+    layout = () if parsed.sentences is None else (parsed.sentences, parsed.sections)
+    return content_id(parsed.title, parsed.date, parsed.text, *layout)
 
 
 def extract(path: str, parsed: ParsedDocument) -> Document:
     """Chunk and analyse a document."""
     uid = document_id(path, parsed)
     # A note with a title and no text is still something that others link to.
-    spans = list(chunk_spans(parsed)) or [((), (0, 0))]
+    spans = list(chunk_spans(parsed)) or [(Section((), []), (0, 0))]
     chunks = []
     line, counted = 1, 0
-    for position, (headings, (start, end)) in enumerate(spans):
+    for position, (section, (start, end)) in enumerate(spans):
         if start < counted:
             line, counted = 1, 0
         line, counted = line + parsed.text.count("\n", counted, start), start
-        chunks.append(_chunk(uid, parsed, position, line, headings, parsed.text[start:end]))
+        chunks.append(extract_chunk(uid, parsed, position, line, section, (start, end)))
     own_key = name_key(parsed.title)
     facts = [
         (chunk.position, Fact(own_key, "RELATES_TO", mention.key, mention.sentence))
@@ -61,22 +62,28 @@ def extract(path: str, parsed: ParsedDocument) -> Document:
         namings=_namings(parsed, chunks),
         chunks=chunks,
         facts=facts,
+        text=parsed.text,
+        tags=sorted(set(parsed.tags)),
+        memory=parsed.memory,
     )
 
 
-def _chunk(
+def extract_chunk(
     document: str,
     parsed: ParsedDocument,
     position: int,
     line: int,
-    headings: tuple[str, ...],
-    text: str,
+    section: Section,
+    span: Span,
 ) -> Chunk:
-    sentences = split_sentences(text)
+    """Analyse one piece of a document's text."""
+    text, sentences = parsed.text[slice(*span)], parsed.sentences_in(span)
+    headings = section.headings
     title = parsed.title[:_LONGEST_CONTEXT]
     trail = [parsed.context, title, *(heading[:_LONGEST_CONTEXT] for heading in headings)]
     opening = [*parsed.aliases, parsed.summary] if position == 0 else []
-    lines = [title, " ".join([parsed.context, *trail[2:], *opening])]
+    # An emoji often follows the full stop, and so is in no sentence.
+    lines = [title, " ".join([parsed.context, *trail[2:], *opening, *emoji(text)])]
     lines += [text[start:end] for start, end in sentences]
     context = " > ".join(filter(None, trail))
     if position == 0 and parsed.summary:
@@ -92,6 +99,7 @@ def _chunk(
         terms="\n".join(" ".join(index_terms(part)) for part in lines),
         sentences=sentences,
         mentions=list(dict.fromkeys(_mentions(text, sentences, trail[2:]))),
+        page=section.page,
     )
 
 

@@ -1,9 +1,7 @@
 """`clew import`: files are read first, and then written and settled in one transaction."""
 
-import gc
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +12,7 @@ from clew.errors import SourceError, UsageError
 from clew.formats.graph import readers
 from clew.formats.graph.statements import Claim, Standing, Statements
 from clew.formats.parsed import ParsedDocument, Section
+from clew.formats.sizes import load
 from clew.graph.profile import observed
 from clew.indexing import archive
 from clew.indexing.entities import settle
@@ -63,18 +62,6 @@ class Batch:
     skipped: list[Skipped] = field(default_factory=list)
 
 
-@contextmanager
-def without_collection() -> Iterator[None]:
-    """Pause the cycle collector, which would scan the millions of new objects again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 def read_files(
     paths: Sequence[Path], options: Options, known: Mapping[str, Import], progress: Progress
 ) -> Batch:
@@ -120,10 +107,10 @@ def record_statements(store: Store, statements: Statements) -> ImportReport:
     for ref, claim in statements.claims.items():
         statements.claims[ref] = replace(claim, recorded_at=claim.recorded_at or time)
     source = Import(SourceFile(path, "", ""), path, UPSERTS, time)
-    return write(store, Batch([Loaded(path, UPSERTS, [_contents(statements, source)])]))
+    return write(store, Batch([Loaded(path, UPSERTS, [contents_of(statements, source)])]))
 
 
-def _contents(statements: Statements, source: Import) -> Contents:
+def contents_of(statements: Statements, source: Import) -> Contents:
     """Make a source's statements ready to store. Observations become documents, to be searched."""
     claims, parsed = [], list(statements.documents)
     for claim in statements.claims.values():
@@ -172,16 +159,16 @@ def report(batch: Batch, groups: Iterable[Group]) -> ImportReport:
 def _read_file(path: Path, options: Options, before: Import | None, batch: Batch) -> None:
     if path.is_dir():
         raise SourceError("a folder; name the files in it, or `clew index` it if it holds notes")
-    text = readers.load_text(path)
+    # The stamp comes first, so that a write during the read shows as a change.
+    stamp, data = SourceFile.stamp_of(path.stat()), load(path)
+    file, text = SourceFile(str(path), stamp, SourceFile.digest_of(data)), readers.text_of(data)
+    del data
     is_export = options.format == archive.FORMAT or (not options.format and archive.is_one(text))
     if is_export:
         export = archive.read(text, str(path))
         batch.loaded.append(Loaded(str(path), archive.FORMAT, export.files, export=export))
         return
     format = options.format or readers.detect(text, path, options.columns)
-    file = SourceFile(
-        str(path), SourceFile.stamp_of(path.stat()), SourceFile.digest_of(path.read_bytes())
-    )
     # The columns are not recorded, so a file that is mapped, or that had faults, is read each time.
     if (
         before
@@ -204,7 +191,7 @@ def _read_file(path: Path, options: Options, before: Import | None, batch: Batch
         if not options.skips_bad_rows:
             return
     file = file if is_plain else replace(file, digest="")
-    contents = _contents(statements, Import(file, str(path), format, now()))
+    contents = contents_of(statements, Import(file, str(path), format, now()))
     batch.loaded.append(Loaded(str(path), format, [contents], statements.left_out))
 
 

@@ -10,14 +10,20 @@ from clew.indexing.entities import settle
 from clew.indexing.walk import walk
 from clew.records import Skipped
 from clew.store.protocol import Store
-from clew.store.rows import Changes
+from clew.store.rows import Changes, SourceFile
+
+_MISSING = "missing, so what it held is kept; if it is gone for good, `clew remove` it"
 
 
 @dataclass
 class Survey:
-    """What is on disk under some roots. What lies under `unreachable` is unknown, and is kept."""
+    """What is on disk under some roots. What lies under `unreachable` is unknown, and is kept.
+
+    `known` is what the store held before the walk: a file added since then is not one that is gone.
+    """
 
     roots: list[Path]
+    known: dict[str, tuple[SourceFile, int]]
     files: list[Path] = field(default_factory=list)
     unreachable: list[Skipped] = field(default_factory=list)
 
@@ -39,7 +45,7 @@ def survey(store: Store, paths: Sequence[Path]) -> Survey:
         rules = store.roots()
     known = [Path(path) for path, included in rules.items() if included]
     chosen = [root for root in known if not paths or _is_under(root, paths)]
-    found = Survey([*paths, *chosen], strangers)
+    found = Survey([*paths, *chosen], store.files(), strangers)
     for root in chosen:
         if root.is_dir():
             for item in walk(root, leave_out=rules):
@@ -49,12 +55,19 @@ def survey(store: Store, paths: Sequence[Path]) -> Survey:
                     found.unreachable.append(item)
         elif root.exists():
             found.files.append(root)
-        elif _was_deleted(root, known, store):
+        elif _was_deleted(root, known, found):
             store.set_roots({str(root): None})
         else:
-            reason = "missing, so what it held is kept; if it is gone for good, `clew remove` it"
-            found.unreachable.append(Skipped(path=str(root), reason=reason))
+            found.unreachable.append(Skipped(path=str(root), reason=_MISSING))
+    found.unreachable += [Skipped(path=str(link), reason=_MISSING) for link in _dead_links(found)]
     return found
+
+
+def _dead_links(found: Survey) -> list[Path]:
+    """Return the links to folders that held indexed files, and now lead nowhere."""
+    gone = map(Path, found.known.keys() - set(map(str, found.files)))
+    folders = {folder for path in gone if found.vouches_for(path) for folder in path.parents}
+    return sorted(folder for folder in folders if folder.is_symlink() and not folder.exists())
 
 
 def unknown(store: Store, paths: Sequence[Path]) -> list[Path]:
@@ -88,9 +101,9 @@ def forget(store: Store, paths: Sequence[Path]) -> int:
     return sum(files[file][1] for file in gone)
 
 
-def _was_deleted(root: Path, roots: list[Path], store: Store) -> bool:
+def _was_deleted(root: Path, roots: list[Path], found: Survey) -> bool:
     """Tell a deletion from an unplugged disk: a lone file's folder, or a root above, is there."""
-    if str(root) in store.files():
+    if str(root) in found.known:
         return root.parent.is_dir()
     return _is_under(root, (other for other in roots if other.is_dir()))
 

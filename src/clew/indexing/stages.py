@@ -1,11 +1,16 @@
 """The stages of indexing, in order. Each commits as it goes, and search uses what there is."""
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from clew.errors import SourceError, UsageError
+from clew.graph.view import property_graph
 from clew.indexing import importing
+from clew.indexing.carrying import Standing, carry, standing
+from clew.indexing.collector import rare_collections
 from clew.indexing.communities import refresh_communities
 from clew.indexing.entities import refresh_entities
 from clew.indexing.progress import Progress, silent
@@ -14,6 +19,8 @@ from clew.indexing.sync import sync
 from clew.indexing.vectors import check_model_change, embed, model_name
 from clew.records import ImportReport, IndexReport
 from clew.store.protocol import Store
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +47,20 @@ def check_exist(paths: Iterable[Path]) -> None:
 
 def index(store: Store, request: Request, progress: Progress) -> IndexReport:
     """Sync words and mentions, then derive the rest."""
-    check_exist(unknown(store, [path for path in request.paths if not path.exists()]))
     if request.model and not request.reembed:
         check_model_change(store, model_name(request.model))
-    report = sync(store, survey(store, request.paths), progress)
-    derive(store, request, progress)
+    before = standing(store) if request.communities else None
+    report = sync_text(store, request, progress)
+    has_changed = report.added or report.updated or report.removed
+    derive(store, request, progress, before if has_changed else None)
     return report
+
+
+@rare_collections()
+def sync_text(store: Store, request: Request, progress: Progress) -> IndexReport:
+    """Sync words and mentions alone."""
+    check_exist(unknown(store, [path for path in request.paths if not path.exists()]))
+    return sync(store, survey(store, request.paths), progress)
 
 
 def import_files(
@@ -57,7 +72,7 @@ def import_files(
 ) -> ImportReport:
     """Write the files that can be read, then derive the rest. If none can, nothing is touched."""
     known = open_store(False).imports() if exists else {}
-    with importing.without_collection():
+    with rare_collections():
         batch = importing.read_files(request.paths, options, known, progress)
         if not batch.loaded:
             return importing.report(batch, [])
@@ -73,14 +88,22 @@ def remove(store: Store, paths: Sequence[Path]) -> int:
     return removed
 
 
-def derive(store: Store, request: Request, progress: Progress) -> None:
-    """Bring entities, communities and vectors up to date with what the sources assert."""
-    has_changed = store.stale_communities() is not None
-    refresh_entities(store, progress)
+@rare_collections()
+def derive(
+    store: Store, request: Request, progress: Progress, before: Standing | None = None
+) -> None:
+    """Bring entities, communities and vectors up to date with what the sources assert.
+
+    Given the communities from `before` a small change, it carries those over.
+    """
+    names = refresh_entities(store, progress)
     if request.communities:
-        refresh_communities(store, progress)
-    if has_changed:
-        store.drop_unused()
+        if before and carry(store, before, names):
+            _log.info("Communities were carried over. `clew index` once more finds them afresh.")
+        else:
+            refresh_communities(store, progress)
+        store.publish(partial(property_graph, store))
+    store.drop_unused()
     if request.vectors:
         model = model_name(request.model) if request.model else None
         embed(store, model, request.reembed, progress)

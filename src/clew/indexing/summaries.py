@@ -32,12 +32,18 @@ def describe(
     telling = sorted(central[:_LEADERS], key=strength)[:_EDGES]
     described = [entity for entity in leaders if entity.description][:_DESCRIPTIONS]
     excerpts = [*descriptions(store, described), *map(excerpt, telling)]
+    names = tuple(entity.name for entity in leaders)
     return Community(
         id=uid,
         level=level,
         parent=parent,
-        title=", ".join(entity.name[:_LONGEST_NAME] for entity in leaders[:_NAMES_IN_TITLE]),
+        title=title_of(names),
         size=len(members),
-        leaders=tuple(entity.name for entity in leaders),
+        leaders=names,
         excerpts=tuple({each.text: each for each in excerpts}.values()),
     )
+
+
+def title_of(leaders: tuple[str, ...]) -> str:
+    """Title a community with the first of its leaders."""
+    return ", ".join(name[:_LONGEST_NAME] for name in leaders[:_NAMES_IN_TITLE])

@@ -7,93 +7,118 @@ from stat import S_ISREG
 
 from clew.errors import SourceError
 from clew.formats.parsed import ParsedDocument, Problem
-from clew.formats.readers import reader_for
+from clew.formats.readers import Reader, load, reader_for
+from clew.indexing.batches import batch_size
 from clew.indexing.extraction import document_digest, document_id, extract
 from clew.indexing.progress import Progress
 from clew.indexing.roots import Survey
 from clew.records import IndexReport, Skipped
 from clew.store.protocol import Store
-from clew.store.rows import Changes, SourceFile
+from clew.store.rows import Changes, Document, SourceFile
 
-_WRITES_PER_TRANSACTION = 500
+_FIRST_BATCH = 500  # passages; few, so that search soon has something to find
+_USUAL_BATCH = 4000
 _MOST_PROBLEMS_PER_FILE = 10
 
 
 def sync(store: Store, survey: Survey, progress: Progress) -> IndexReport:
     """Add, update and drop documents. One bad file never stops the rest."""
-    return _Sync(store, progress).run(survey)
+    return _Sync(store, survey, progress).run()
 
 
 class _Sync:
-    def __init__(self, store: Store, progress: Progress) -> None:
-        self._store = store
+    def __init__(self, store: Store, survey: Survey, progress: Progress) -> None:
+        self._store, self._survey = store, survey
         self._progress = progress
         self._imported = {path for path, source in store.imports().items() if source.format}
-        self._known = {path: f for path, f in store.files().items() if path not in self._imported}
+        self._known = {path: f for path, f in survey.known.items() if path not in self._imported}
         self._pending = Changes()
+        self._passages, self._next_commit = 0, _FIRST_BATCH
         self._tally: Counter[str] = Counter()
         self._skipped: list[Skipped] = []
+        self._warnings: list[Skipped] = []
 
-    def run(self, survey: Survey) -> IndexReport:
+    def run(self) -> IndexReport:
+        survey, present = self._survey, set()
         for done, path in enumerate(survey.files, 1):
-            try:
-                self._sync_file(path)
-            except SourceError as error:
-                self._skip(path, str(error))
-            except OSError as error:
-                self._skip(path, f"cannot be read ({error.strerror}); check it and index again")
+            if self._try(path):
+                present.add(str(path))
             self._progress("files", done, len(survey.files))
-        for gone in self._known.keys() - set(map(str, survey.files)):
+        for gone in sorted(self._known.keys() - present):
             if survey.vouches_for(Path(gone)):
                 self._pending.removed_files.append(gone)
                 self._tally["removed"] += self._known[gone][1]
         self._commit()
         counts = {name: self._tally[name] for name in ("added", "updated", "removed", "unchanged")}
-        return IndexReport(**counts, skipped=survey.unreachable + self._skipped)
+        return IndexReport(
+            **counts, skipped=survey.unreachable + self._skipped, warnings=self._warnings
+        )
+
+    def _try(self, path: Path) -> bool:
+        """Sync a file or name its fault, and tell whether it is still there."""
+        try:
+            self._sync_file(path)
+        except SourceError as error:
+            self._skip(path, str(error))
+        except OSError as error:
+            if isinstance(error, FileNotFoundError) and not path.is_symlink():
+                return False
+            self._skip(path, f"cannot be read ({error.strerror}); check it and index again")
+        return True
 
     def _sync_file(self, path: Path) -> None:
-        if _printable(path) != str(path):
+        name = str(path)
+        if not name.isascii() and _printable(path) != name:
             raise SourceError("its name is not valid Unicode; rename it")
-        if str(path) in self._imported:
+        if name in self._imported:
             return
-        read, stat = reader_for(path), path.stat()
-        if not S_ISREG(stat.st_mode):
-            raise SourceError("not a regular file; save its content to one")
-        before, documents = self._known.get(str(path), (None, 0))
+        stat = os.stat(name)
+        before, documents = self._known.get(name, (None, 0))
         stamp = SourceFile.stamp_of(stat)
         if before and before.stamp == stamp:
             self._tally["unchanged"] += documents
             return
-        data = path.read_bytes()
-        items = list(read(data, path))
-        self._sync_documents(str(path), [i for i in items if isinstance(i, ParsedDocument)])
-        if problems := [item.message for item in items if isinstance(item, Problem)]:
-            stamp = ""  # so that they are reported on every run, until they are mended
-            more = len(problems) - _MOST_PROBLEMS_PER_FILE
-            for message in problems[:_MOST_PROBLEMS_PER_FILE]:
-                self._skip(path, message)
-            if more > 0:
-                self._skip(path, f"{more} more lines were left out for such reasons")
-        self._pending.files.append(SourceFile(str(path), stamp, SourceFile.digest_of(data)))
+        read = reader_for(path)
+        if not S_ISREG(stat.st_mode):
+            raise SourceError("not a regular file; save its content to one")
+        data = load(path)
+        parsed, problems = _read(read, data, path)
+        for message in problems[:_MOST_PROBLEMS_PER_FILE]:
+            self._skip(path, message)
+        if more := len(problems[_MOST_PROBLEMS_PER_FILE:]):
+            self._skip(path, f"{more} more lines were left out for such reasons")
+        if problems and not parsed:
+            return  # its last good version stays
+        self._sync_documents(name, parsed)
+        # With no stamp, its problems are reported on every run until they are mended.
+        stamp = "" if problems else stamp
+        self._pending.files.append(SourceFile(name, stamp, SourceFile.digest_of(data)))
 
     def _sync_documents(self, path: str, documents: list[ParsedDocument]) -> None:
         stored = self._store.document_digests(path) if path in self._known else {}
         current = {document_id(path, parsed): parsed for parsed in documents}
         for done, (uid, parsed) in enumerate(current.items(), 1):
+            if parsed.warnings:
+                self._warnings.append(Skipped(path=path, reason="; ".join(parsed.warnings)))
             if stored.get(uid) != document_digest(parsed):
-                self._pending.documents.append(extract(path, parsed))
+                self._add(extract(path, parsed))
                 self._tally["updated" if uid in stored else "added"] += 1
             else:
                 self._tally["unchanged"] += 1
                 if parsed.line is not None:
                     self._pending.moved_records[uid] = parsed.line
-            if len(self._pending.documents) >= _WRITES_PER_TRANSACTION:
-                self._commit()
-            if len(current) > _WRITES_PER_TRANSACTION:
+            if len(current) > _FIRST_BATCH:
                 self._progress("records", done, len(current))
         gone = sorted(stored.keys() - current.keys())
         self._pending.removed_documents += gone
         self._tally["removed"] += len(gone)
+
+    def _add(self, document: Document) -> None:
+        self._pending.documents.append(document)
+        self._passages += max(1, len(document.chunks))
+        if (done := self._passages) >= self._next_commit:
+            self._commit()
+            self._next_commit = done + min(done, batch_size(done, _USUAL_BATCH))
 
     def _commit(self) -> None:
         if self._pending != Changes():
@@ -102,6 +127,17 @@ class _Sync:
 
     def _skip(self, path: Path, reason: str) -> None:
         self._skipped.append(Skipped(path=_printable(path), reason=reason))
+
+
+def _read(read: Reader, data: bytes, path: Path) -> tuple[list[ParsedDocument], list[str]]:
+    try:
+        items = list(read(data, path))
+    except SourceError:
+        raise
+    except Exception as error:  # even a fault of Clew's own must cost this file alone
+        raise SourceError(f"Clew failed on it ({error!r}); save it in another format") from error
+    problems = [item.message for item in items if isinstance(item, Problem)]
+    return [item for item in items if isinstance(item, ParsedDocument)], problems
 
 
 def _printable(path: Path) -> str:

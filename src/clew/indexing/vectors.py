@@ -3,17 +3,28 @@
 import logging
 from pathlib import Path
 
+import numpy as np
+
 from clew.errors import ModelError
 from clew.indexing.progress import Progress
-from clew.inference.embedder import ENGLISH_MODEL, MULTILINGUAL_MODEL, Embedder, load_embedder
+from clew.inference.embedder import (
+    ENGLISH_MODEL,
+    MULTILINGUAL_MODEL,
+    Embedder,
+    Vector,
+    load_embedder,
+)
+from clew.store.embedding_text import chunk_text
 from clew.store.protocol import Store
-from clew.store.rows import ModelRecord
+from clew.store.rows import Embedded, ModelRecord, content_id
+from clew.text.turns import turns
 
 AUTOMATIC = "auto"
 _ALIASES = {"english": ENGLISH_MODEL, "multilingual": MULTILINGUAL_MODEL}
 # The multilingual model is slower, and weaker in English: a stray quotation must not bring it in.
 _FOREIGN_SHARE = 0.02
 _TEXTS_PER_TRANSACTION = 128
+_WITHOUT_MODEL = "%s Until then, new text is searched by words and links only."
 
 _log = logging.getLogger(__name__)
 
@@ -46,16 +57,37 @@ def embed(store: Store, name: str | None, reembed: bool, progress: Progress) -> 
     except ModelError as error:
         if name or reembed:
             raise
-        _log.warning("%s Until then, new text is searched by words and links only.", error)
+        _log.warning(_WITHOUT_MODEL, error)
         return
     for kind in ("chunk", "community", "entity"):
         keys = store.unembedded(kind)
         for start in range(0, len(keys), _TEXTS_PER_TRANSACTION):
             batch = keys[start : start + _TEXTS_PER_TRANSACTION]
             if texts := store.texts_to_embed(kind, batch):
-                vectors = embedder.passages(list(texts.values()))
-                store.add_vectors(model, dict(zip(texts, vectors, strict=True)))
+                store.add_vectors(model, _vectors(embedder, texts, kind))
             progress(f"{kind} vectors", start + len(batch), len(keys))
+
+
+def embed_file(store: Store, path: str) -> None:
+    """Embed one file's chunks with the project's model, and leave all else that is pending."""
+    if not (model := store.model()):
+        return
+    try:
+        embedder = load_embedder(model.name)
+        embedder.check_unchanged(model.fingerprint)
+    except ModelError as error:
+        _log.warning(_WITHOUT_MODEL, error)
+        return
+    texts = [chunk_text(c.context, c.text) for each in store.documents(path) for c in each.chunks]
+    store.add_vectors(model, _vectors(embedder, {content_id(t): t for t in texts}, "chunk"))
+
+
+def _vectors(embedder: Embedder, texts: dict[str, str], kind: Embedded) -> dict[str, Vector]:
+    """Embed texts by key. A piece of a chat gets its turns' vectors after its own."""
+    parts = [[text, *(turns(text) if kind == "chunk" else ())] for text in texts.values()]
+    rows = embedder.passages([part for each in parts for part in each])
+    stacks = np.split(rows, np.cumsum([len(each) for each in parts[:-1]], dtype=int))
+    return {key: stack.ravel() for key, stack in zip(texts, stacks, strict=True)}
 
 
 def _prepare(store: Store, name: str | None, reembed: bool) -> tuple[Embedder, ModelRecord]:

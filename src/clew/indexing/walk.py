@@ -6,14 +6,20 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from clew.formats.readers import is_supported
+from clew.formats.readers import is_wanted
 from clew.records import Skipped
 
-_Rules = tuple[tuple[Path, GitIgnoreSpec], ...]
+# Each folder, with its final separator, and the rules of its .gitignore.
+_Rules = tuple[tuple[str, GitIgnoreSpec], ...]
 
 
-def walk(root: Path, leave_out: Container[str]) -> Iterator[Path | Skipped]:
-    """Yield supported files in a fixed order, and the folders that cannot be listed."""
+def walk(
+    root: Path, leave_out: Container[str], toward: Path | None = None
+) -> Iterator[Path | Skipped]:
+    """Yield supported files in a fixed order, and the folders that cannot be listed.
+
+    With `toward`, it looks for that one file alone.
+    """
     pending = [(root, _inherited_rules(root))]
     visited = set()
     while pending:
@@ -30,15 +36,24 @@ def walk(root: Path, leave_out: Container[str]) -> Iterator[Path | Skipped]:
             yield Skipped(path=str(folder), reason=reason)
             continue
         rules += _rules_in(folder)
+        is_claudes = folder.name == ".claude" and folder != root
         for entry in entries:
-            path = Path(entry.path)
-            if entry.name.startswith(".") or entry.path in leave_out:
+            is_off_the_way = toward and entry.name not in toward.parts
+            if is_off_the_way or _is_hidden(entry.name, is_claudes) or entry.path in leave_out:
                 continue
-            if path.is_dir():
-                if not _is_ignored(path, rules, "/"):
-                    pending.append((path, rules))
-            elif is_supported(path) and not _is_ignored(path, rules, ""):
+            path = folder / entry.name
+            is_folder = path.is_dir() if entry.is_symlink() else entry.is_dir()
+            if not is_wanted(path, is_folder) or _is_ignored(entry.path, rules, "/" * is_folder):
+                continue
+            if is_folder:
+                pending.append((path, rules))
+            else:
                 yield path
+
+
+def _is_hidden(name: str, is_claudes: bool) -> bool:
+    """Tell a hidden file or folder. Of `.claude`, only Mnemonic's store of memories is not one."""
+    return name != "mnemonic" if is_claudes else name.startswith(".") and name != ".claude"
 
 
 def _rules_in(folder: Path) -> _Rules:
@@ -46,7 +61,7 @@ def _rules_in(folder: Path) -> _Rules:
         lines = (folder / ".gitignore").read_text("utf-8-sig", errors="replace").splitlines()
     except OSError:
         return ()
-    return ((folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines))),)
+    return ((os.path.join(folder, ""), GitIgnoreSpec.from_lines(filter(_is_pattern, lines))),)
 
 
 def _is_pattern(line: str) -> bool:
@@ -65,13 +80,13 @@ def _inherited_rules(root: Path) -> _Rules:
         if folder != root:
             rules = _rules_in(folder) + rules
         if os.path.exists(folder / ".git"):
-            return () if _is_ignored(root, rules, "/") else rules
+            return () if _is_ignored(str(root), rules, "/") else rules
     return ()
 
 
-def _is_ignored(path: Path, rules: _Rules, ending: str) -> bool:
+def _is_ignored(path: str, rules: _Rules, ending: str) -> bool:
     for folder, spec in reversed(rules):
-        verdict = spec.check_file(path.relative_to(folder).as_posix() + ending).include
+        verdict = spec.check_file(path.removeprefix(folder) + ending).include
         if verdict is not None:
             return verdict
     return False

@@ -1,8 +1,7 @@
 """Text into unit vectors, through onnxruntime."""
 
-import os
+import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 
 from clew.errors import ModelError
 from clew.inference.model_files import locate
-from clew.inference.runtime import open_model
+from clew.inference.runtime import on_all_cores, open_model
 
 ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -28,6 +27,8 @@ _UNRELATED_TEXTS = (
     "Her second novel won a prize.",
     "Liver enzymes were normal in all patients.",
 )
+
+_loading = threading.Lock()
 
 
 class Embedder:
@@ -56,8 +57,14 @@ class Embedder:
     def passages(self, texts: Sequence[str]) -> Vector:
         """Embed many texts on all cores, as the rows of a matrix."""
         prefixed = [self._files.passage_prefix + text for text in texts]
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return np.stack(list(pool.map(self._embed, prefixed)))
+        return np.stack(on_all_cores(self._embed, prefixed))
+
+    def together(self, queries: Sequence[str], passages: Sequence[str]) -> tuple[Vector, Vector]:
+        """Return `query` of some texts and `passage` of others, as rows, using all cores."""
+        prefixed = [self._files.query_prefix + text for text in queries]
+        prefixed += [self._files.passage_prefix + text for text in passages]
+        vectors = np.stack(on_all_cores(self._remembered, prefixed))
+        return vectors[: len(queries)], vectors[len(queries) :]
 
     @cached_property
     def fingerprint(self) -> Vector:
@@ -89,9 +96,14 @@ class Embedder:
         return pooled / np.float32(np.linalg.norm(pooled))
 
 
-@cache
 def load_embedder(name: str) -> Embedder:
-    """Load a hub model or a folder, once in a process."""
+    """Load a hub model or a folder, once in a process however many threads ask."""
+    with _loading:
+        return _loaded(name)
+
+
+@cache
+def _loaded(name: str) -> Embedder:
     try:
         return Embedder(name)
     except ModelError:

@@ -1,8 +1,19 @@
 """Opens a tokenizer and an ONNX graph, to run one text at a time on each thread."""
 
 import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+_Input = TypeVar("_Input")
+_Output = TypeVar("_Output")
+
+
+def on_all_cores(run: Callable[[_Input], _Output], inputs: Sequence[_Input]) -> list[_Output]:
+    """Run a model on each input. It releases the interpreter's lock, so threads will do."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(run, inputs))
 
 
 def open_model(graph: Path, vocabulary: Path, most_tokens: int) -> tuple[Any, Any]:
