@@ -72,7 +72,7 @@ def test_any_string_with_a_word_is_a_query(example, noise, mode):
     assert example.ask(query).evidence
 
 
-@pytest.mark.parametrize("query", ["", "  ", "?!", "🙂"])
+@pytest.mark.parametrize("query", ["", "  ", "?!"])
 def test_a_query_without_a_word_is_refused(example, query):
     for run in (example.search, example.ask):
         with pytest.raises(UsageError, match="no word or number"):

@@ -5,17 +5,20 @@ chains grows hop by hop, a fitted network scores each step, and a passage's scor
 probability of the chains that hold it.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from clew.inference.network import Matrix, Network, load_network, softmax
 from clew.retrieval.features import FEATURES, Bridge, Candidates, Describer
-from clew.retrieval.leads import Lead, find_leads
+from clew.retrieval.leads import Lead, Prospects, find_leads
 from clew.retrieval.links import Kind, link
 from clew.retrieval.pool import Pool
 from clew.retrieval.query import Query
+from clew.retrieval.timing import of_that_time, priors
+from clew.store.next_hop import NextHop
 from clew.store.rows import Passage
 
 LONGEST_CHAIN = 4
@@ -23,6 +26,7 @@ LONGEST_CHAIN = 4
 _BY_WORDS = 80
 _BY_VECTOR = 40
 _PER_TITLE = 16
+_MOST_ABOUT_A_TITLE = 4 * _PER_TITLE
 _PER_BRIDGE_QUERY = 20
 _BRIDGE_QUERIES = 3
 # A name in more chunks than this is followed only together with words of the query.
@@ -108,38 +112,68 @@ class ChainSearch:
         if self._among is not None:
             self.pool.add(self._among)
             return
-        query = self.query
-        self.pool.add(self._store.matching([query.terms], _BY_WORDS))
-        self.pool.add(self._store.about([title.key for title in query.titles], _PER_TITLE))
-        if query.vector is not None:
-            self.pool.add(self._store.nearest(query.vector, _BY_VECTOR))
+        query, store, among = self.query, self._store, self.query.corpus.among
+        self._gather(
+            partial(store.matching, [query.terms], _BY_WORDS, among),
+            lambda: store.about([title.key for title in query.titles], _PER_TITLE),
+            lambda: [] if query.vector is None else store.nearest(query.vector, _BY_VECTOR, among),
+            partial(of_that_time, query),
+        )
 
     def _gather_next_hops(self, beam: list[Chain]) -> None:
-        pool = self.pool
+        pool, store, bridged = self.pool, self._store, beam[:_BRIDGE_QUERIES]
         new = sorted({member for chain in beam for member in chain.members} - self.leads.keys())
+        if self._among is None:
+            store.prefetch_hop(partial(self._foresee, new, bridged))
         found = find_leads(self.query.corpus, [pool.passages[member] for member in new])
         self.leads.update(zip(new, found, strict=True))
         if self._among is not None:
             return
         leads = [lead for each in found for lead in each]
         rare = {lead.key for lead in leads if lead.is_certain and 1 < lead.chunks <= _RARE_NAME}
-        titles = {lead.key for lead in leads if lead.about and lead.about <= 4 * _PER_TITLE}
-        reached = self._store.about(titles, _PER_TITLE) + self._store.mentioning(rare, _RARE_NAME)
-        for chain in beam[:_BRIDGE_QUERIES]:
-            is_held = pool.counts[list(chain.members)].max(axis=0).tolist()
-            wanted = [t for t, held in zip(self.query.terms, is_held, strict=True) if not held]
+        titles = {lead.key for lead in leads if lead.about and lead.about <= _MOST_ABOUT_A_TITLE}
+        reads = [
+            partial(store.about, titles, _PER_TITLE),
+            partial(store.mentioning, rare, _RARE_NAME),
+        ]
+        for chain in bridged:
             names = [lead.phrase for lead in self.leads[chain.members[-1]] if lead.is_certain]
-            reached += self._store.matching([names, wanted], _PER_BRIDGE_QUERY)
-        pool.add(reached)
+            reads.append(partial(store.matching, [names, self._wanted(chain)], _PER_BRIDGE_QUERY))
+        self._gather(*reads)
+
+    def _foresee(self, new: list[int], bridged: list[Chain]) -> NextHop:
+        """Say what `_gather_next_hops` is about to read, so that a server sends it all at once."""
+        ends = [chain.members[-1] for chain in bridged]
+        names = {member: Prospects(self.pool.passages[member]) for member in {*new, *ends}}
+        return NextHop(
+            keys={key for each in names.values() for key in each.keys},
+            certain={key for member in new for key in names[member].certain},
+            bridgings=[names[c.members[-1]].bridging(self._wanted(c)) for c in bridged],
+            per_title=_PER_TITLE,
+            most_about=_MOST_ABOUT_A_TITLE,
+            most_mentions=_RARE_NAME,
+            per_bridging=_PER_BRIDGE_QUERY,
+        )
+
+    def _gather(self, *reads: Callable[[], list[Passage]]) -> None:
+        self._store.prefetch(*reads)
+        self.pool.add([passage for read in reads for passage in read()])
+
+    def _wanted(self, chain: Chain) -> list[str]:
+        is_held = self.pool.counts[list(chain.members)].max(axis=0).tolist()
+        return [term for term, held in zip(self.query.terms, is_held, strict=True) if not held]
 
     def _extend(self, beam: list[Chain]) -> list[Chain]:
         describer = Describer(self.pool)
         members = {member for chain in beam for member in chain.members}
         links = {member: link(self.pool, member, self.leads[member]) for member in members}
+        favour = priors(self.query, self.pool.passages)
         longer = []
         for chain in beam:
             candidates = describer.describe(chain.members, [links[m] for m in chain.members])
             step, finish = self._network(candidates.features).T
+            # Time may choose the first hop, but never makes a longer chain likelier.
+            step = step + (np.minimum(favour, 0) if chain.members else favour)
             for member in self._next_hops(chain, candidates, step + np.maximum(finish, 0)):
                 promise = chain.promise + float(step[member])
                 score = promise + float(finish[member])

@@ -14,6 +14,7 @@ import numpy as np
 from clew.errors import ModelError
 from clew.graph.edges import Graph
 from clew.inference.embedder import ENGLISH_MODEL, Embedder, Vector, load_embedder
+from clew.retrieval.memories import Memories
 from clew.store.protocol import Store, StoreReader
 from clew.store.rows import Passage
 from clew.text.dates import today
@@ -37,6 +38,7 @@ class Corpus:
         self.extent = store.extent()
         self.model = store.model()
         self.as_of: str | None = None
+        self.among: frozenset[str] | None = None
         self._term_counts: dict[str, int] = {}
         self._remembered: dict[object, Any] = {}
 
@@ -44,12 +46,27 @@ class Corpus:
         """Return the graph on the day asked about."""
         return Graph(self.store, self.as_of, archived)
 
+    @property
+    def memories(self) -> Memories:
+        """The memories on the day asked about."""
+        return self.remember(_memories)
+
+    def narrowed(self, documents: Collection[str] | None) -> "Corpus":
+        """Return a view in which only these documents are found. None stands for all."""
+        view = copy(self)
+        view.among = None if documents is None else frozenset(documents)
+        return view
+
+    def admits(self, document: str) -> bool:
+        """Tell whether a document is among those that may be found."""
+        return self.among is None or document in self.among
+
     def holds(self, passage: Passage, span: Span | None = None) -> bool:
         """Tell whether a passage, or a span of it, is true on the day asked about.
 
         One source may end an observation that another left open.
         """
-        if not passage.is_true_on(self.as_of):
+        if not (passage.is_true_on(self.as_of) and self.admits(passage.document)):
             return False
         if not passage.imported or not (ended := self.remember(_ended).get(passage.title)):
             return True
@@ -60,7 +77,7 @@ class Corpus:
 
     def remember(self, compute: Callable[["Corpus"], _T]) -> _T:
         """Work something out from the whole project once for each day asked about."""
-        key = compute, self.as_of or today()
+        key = compute, self.as_of, today()
         if key not in self._remembered:
             self._remembered[key] = compute(self)
         result: _T = self._remembered[key]
@@ -103,6 +120,11 @@ class Corpus:
         return embedder
 
 
+def _memories(corpus: Corpus) -> Memories:
+    cards = corpus.store.memories()
+    return Memories(cards, corpus.store.roots() if cards else (), corpus.as_of)
+
+
 def _ended(corpus: Corpus) -> dict[str, list[tuple[str, str]]]:
     """Return the observations that are over, each with its last day, by their entity's name."""
     ended = defaultdict(list)
@@ -123,20 +145,23 @@ class Corpora:
         self.open_store = open_store
         self.as_of: str | None = None
         self._latest: dict[int, Corpus] = {}
+        self._is_for_one_request = self._has_looked = False
 
     def on(self, as_of: str | None) -> "Corpora":
-        """Return a view of what was true on a day. It shares this one's statistics."""
+        """Return a view of what was true on a day, for one request. It shares the statistics."""
         view = copy(self)
-        view.as_of = as_of
+        view.as_of, view._is_for_one_request = as_of, True
         return view
 
     @contextmanager
     def current(self) -> Iterator[Corpus]:
         """Hold this thread's view of the project still."""
         store = self.open_store(False)
+        snapshot = store.snapshot(is_follow_up=self._has_looked)
+        self._has_looked = self._is_for_one_request
         # Some BLAS kernels raise the "invalid" flag from unused lanes of small, finite products.
-        with store.snapshot() as revision, np.errstate(invalid="ignore"):
-            if (corpus := self._latest.get(revision)) is None:
+        with snapshot as revision, np.errstate(invalid="ignore"):
+            if (corpus := self._latest.get(revision)) is None or corpus.store is not store:
                 self._latest.clear()
                 corpus = self._latest[revision] = Corpus(self.project, store)
             if self.as_of:

@@ -1,6 +1,7 @@
 """An entity's aliases, sources and edges, as callers see them."""
 
 from collections import Counter
+from functools import partial
 
 from msgspec.structs import asdict
 
@@ -20,6 +21,9 @@ _MOST_RELATIONS = 20
 
 def details(corpus: Corpus, entity: Entity) -> EntityDetails:
     """Return an entity's names, and its first few sources and edges."""
+    corpus.store.prefetch(
+        partial(_edges, corpus, entity), lambda: passages_about(corpus, _profile(corpus, entity))
+    )
     return _details(corpus, _profile(corpus, entity), _edges(corpus, entity))
 
 
@@ -48,11 +52,14 @@ def record(corpus: Corpus, entity: Entity) -> EntityRecord:
 def passages_about(corpus: Corpus, profile: Profile) -> list[Passage]:
     """Return the passage that describes an entity, then those that name it."""
     store, entity = corpus.store, profile.entity
+    described = partial(store.passages, [entity.chunk] if entity.chunk else [])
+    openings = partial(store.openings, profile.documents()[: 2 * _MOST_SOURCES])
+    store.prefetch(described, openings, partial(corpus.graph().passages_naming, [entity]))
     naming = corpus.graph().passages_naming([entity])
     mentions = Mentions(store, naming)
     found = [
-        *store.passages([entity.chunk] if entity.chunk else []),
-        *store.openings(profile.documents()[: 2 * _MOST_SOURCES]),
+        *described(),
+        *openings(),
         *(passage for passage in naming if entity in mentions.entities(passage)),
     ]
     return list({p.chunk.id: p for p in found if p.is_true_on(corpus.as_of)}.values())

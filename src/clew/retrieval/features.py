@@ -14,7 +14,6 @@ from clew.inference.network import Matrix
 from clew.retrieval.leads import Lead
 from clew.retrieval.links import LEAD_TRAITS, Kind, Links
 from clew.retrieval.pool import CONTEXT_ROW, TITLE_ROW, Pool
-from clew.text.words import FUNCTION_WORDS
 
 MATCH = (
     "bm25", "bm25_of_best", "bm25_specific", "coverage", "sentence_coverage", "pair_coverage",
@@ -82,7 +81,6 @@ class Describer:
         )
         self._documents = _group_numbers([passage.document for passage in pool.passages])
         self._subjects = _group_numbers([p.title or p.document for p in pool.passages])
-        self._title_terms = [_subject_terms(passage.chunk.terms) for passage in pool.passages]
         self._named = self._named_terms()
         self._vectors = None if query.vector is None else pool.vectors(len(query.vector))
         self._static = self._match() | self._dense()
@@ -246,7 +244,7 @@ class Describer:
         return found / np.float32(total)
 
     def _title_share(self, wanted: set[str]) -> Matrix:
-        return _floats([len(own & wanted) / (len(own) or 1) for own in self._title_terms])
+        return _floats([len(own & wanted) / (len(own) or 1) for own in self._pool.subject_terms])
 
 
 def remainder(question: Matrix, chain: Matrix) -> Matrix:
@@ -258,12 +256,6 @@ def remainder(question: Matrix, chain: Matrix) -> Matrix:
 
 
 _COLUMN = {name: column for column, name in enumerate(FEATURES)}
-
-
-def _subject_terms(rows: str) -> frozenset[str]:
-    """Return the title's terms or, in a text without one, its first few."""
-    title, _, *sentences = rows.split("\n", 3)
-    return frozenset(title.split() or " ".join(sentences[:1]).split(" ", 3)[:3]) - FUNCTION_WORDS
 
 
 def _group_numbers(labels: list[str]) -> NDArray[np.intp]:

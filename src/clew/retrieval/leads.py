@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.pool import FIRST_SENTENCE_ROW
+from clew.store.next_hop import Bridging
 from clew.store.rows import NameUse, Passage, Role
 from clew.text.lexicon import EVERYDAY, commonness
 from clew.text.markup import plain
@@ -12,6 +13,7 @@ from clew.text.names import name_key, phrases, short_forms
 from clew.text.words import FUNCTION_WORDS, normalise, terms, words
 
 _MOST_LEADS = 60
+_MOST_REMEMBERED = 2000  # passages
 # How many terms before and after a name say what part it plays ("directed by ...").
 _BEFORE, _AFTER = 6, 3
 _UNUSED = NameUse(0, 0)
@@ -45,11 +47,28 @@ def find_leads(corpus: Corpus, passages: list[Passage]) -> list[list[Lead]]:
     Titles are looked for now, in any case and inside longer names, because a title may have been
     indexed after the passage was.
     """
+    known = corpus.remember(_found_leads)
+    if len(known) > _MOST_REMEMBERED:
+        known.clear()
+    found = {p.chunk.id: leads for p in passages if (leads := known.get(p.chunk.id))}
+    if new := [passage for passage in passages if passage.chunk.id not in found]:
+        found.update(zip((p.chunk.id for p in new), _leads(corpus, new), strict=True))
+        known.update(found)
+    return [found[passage.chunk.id] for passage in passages]
+
+
+def _found_leads(_: Corpus) -> dict[str, list[Lead]]:
+    """Start the leads by chunk id. A wider search passes through the same passages again."""
+    return {}
+
+
+def _leads(corpus: Corpus, passages: list[Passage]) -> list[list[Lead]]:
     stored = [_stored_names(passage) for passage in passages]
     possible = [_possible_titles(passage) for passage in passages]
     uses = corpus.store.name_uses({key for names in stored + possible for key in names})
+    titled = {key for key, use in uses.items() if use.about}
     chosen = [
-        names | {k: s for k, s in maybe.items() if k not in names and uses.get(k, _UNUSED).about}
+        names | {k: _Sighting(*s) for k, s in maybe.items() if k in titled and k not in names}
         for names, maybe in zip(stored, possible, strict=True)
     ]
     phrase_of = {key: terms(s.surface) for names in chosen for key, s in names.items()}
@@ -59,8 +78,7 @@ def find_leads(corpus: Corpus, passages: list[Passage]) -> list[list[Lead]]:
         rows = passage.chunk.terms.split("\n")[FIRST_SENTENCE_ROW:]
         leads = []
         for key, (surface, sentence, role) in names.items():
-            use, parts = uses.get(key, _UNUSED), terms(surface)
-            phrase = " ".join(parts[1:] if parts[0] == "the" and parts[1:] else parts)
+            use, phrase = uses.get(key, _UNUSED), _phrase(surface)
             leads.append(
                 Lead(
                     key=key,
@@ -79,6 +97,27 @@ def find_leads(corpus: Corpus, passages: list[Passage]) -> list[list[Lead]]:
     return found
 
 
+class Prospects:
+    """The names in a passage that may be leads, before the store has said which are titles."""
+
+    def __init__(self, passage: Passage) -> None:
+        self._stored = _stored_names(passage)
+        self._sightings = _possible_titles(passage) | self._stored
+        self.keys = self._sightings.keys()
+        self.certain = [key for key, s in self._sightings.items() if s[-1] != Role.DOUBTFUL]
+
+    def bridging(self, wanted: list[str]) -> Bridging:
+        """Return the search for one of its certain leads together with a wanted term."""
+        phrases = {key: _phrase(self._sightings[key][0]) for key in self.certain}
+        stored = [phrases.pop(key) for key in self.certain if key in self._stored]
+        return Bridging(stored, phrases, wanted)
+
+
+def _phrase(surface: str) -> str:
+    parts = terms(surface)
+    return " ".join(parts[1:] if parts[1:] and parts[0] == "the" else parts)
+
+
 def _stored_names(passage: Passage) -> dict[str, _Sighting]:
     names: dict[str, _Sighting] = {}
     own = [passage.title]
@@ -94,17 +133,19 @@ def _stored_names(passage: Passage) -> dict[str, _Sighting]:
     return {key: sighting for key, sighting in names.items() if terms(sighting.surface)}
 
 
-def _possible_titles(passage: Passage) -> dict[str, _Sighting]:
-    found: dict[str, _Sighting] = {}
+def _possible_titles(passage: Passage) -> dict[str, tuple[str, int, Role]]:
+    """Return plain tuples for sightings, since there are hundreds and few are kept."""
+    found = {}
+    name, doubtful = Role.NAME, Role.DOUBTFUL
     for index in range(len(passage.chunk.sentences)):
         sentence = normalise(plain(passage.chunk.sentence(index)))
         parts = words(sentence)
         for key, first, end in phrases(parts):
-            is_cased = parts[first].text[0].isupper()
-            if key in found or (end - first == 1 and not is_cased and commonness(key) >= EVERYDAY):
-                continue
-            role = Role.NAME if is_cased and end - first > 1 else Role.DOUBTFUL
-            found[key] = _Sighting(sentence[parts[first].start : parts[end - 1].end], index, role)
+            opener, is_one = parts[first], end - first == 1
+            is_cased = opener.text[0].isupper()
+            if key not in found and not (is_one and not is_cased and commonness(key) >= EVERYDAY):
+                role = name if is_cased and not is_one else doubtful
+                found[key] = sentence[opener.start : parts[end - 1].end], index, role
     return found
 
 

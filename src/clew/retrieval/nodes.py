@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import TypeVar
 
@@ -30,6 +31,12 @@ def rank_entities(
 ) -> list[tuple[Entity, float]]:
     """Rank entities by name and description. An exact name, alias or id scores 1."""
     store, wanted = query.corpus.store, max(_FEWEST_CANDIDATES, 2 * limit)
+    store.prefetch(
+        partial(_by_meaning, query, mode, store.nearest_entities, wanted),
+        partial(store.matching_entities, query.shares, wanted),
+        partial(_named, query),
+        partial(candidates, store, query.text),
+    )
     scores, word_share = _by_meaning(query, mode, store.nearest_entities, wanted)
     if word_share:
         by_words = {
@@ -49,6 +56,11 @@ def rank_entities(
 def rank_communities(query: Query, mode: SearchMode, limit: int) -> list[tuple[Community, float]]:
     """Rank communities by their summaries, and by holding the entities that the query names."""
     store, wanted = query.corpus.store, max(_FEWEST_CANDIDATES, 3 * limit)
+    store.prefetch(
+        partial(_by_meaning, query, mode, store.nearest_communities, wanted),
+        partial(store.matching_communities, query.shares, wanted),
+        lambda: store.communities_of([entity.id for entity, _ in _named(query)]),
+    )
     scores, word_share = _by_meaning(query, mode, store.nearest_communities, wanted)
     if word_share:
         held: dict[Community, str] = dict.fromkeys(
@@ -65,7 +77,8 @@ def rank_communities(query: Query, mode: SearchMode, limit: int) -> list[tuple[C
             )
             scores[community] += word_share * sum(_covered(query, text) for text in texts) / 3
     distinct: dict[tuple[str, int], Community] = {}  # a small one is the same at several levels
-    for community in sorted(scores, key=lambda each: (-scores[each], each.level, each.id)):
+    # Rounded, since the same vector gives cosines that differ in the last digit.
+    for community in sorted(scores, key=lambda c: (-round(scores[c], 6), c.level, c.id)):
         distinct.setdefault((community.title, community.size), community)
     return [(community, scores[community]) for community in distinct.values()][:limit]
 

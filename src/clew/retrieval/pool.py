@@ -1,6 +1,5 @@
 """The candidate passages of one search, and how each of them matches the query's terms."""
 
-from bisect import bisect_right
 from collections.abc import Iterable
 
 import numpy as np
@@ -9,12 +8,14 @@ from numpy.typing import NDArray
 from clew.inference.network import Matrix
 from clew.retrieval.query import Query
 from clew.store.rows import Passage, Role
+from clew.text.words import FUNCTION_WORDS
 
 # The usual BM25 constants (Robertson and Zaragoza, 2009).
 _K1 = 1.2
 _B = 0.75
 # A passage's rows: its title, the rest of its context, then one for each sentence.
 TITLE_ROW, CONTEXT_ROW, FIRST_SENTENCE_ROW = range(3)
+_ROW_END = "|"
 
 
 class Pool:
@@ -30,30 +31,28 @@ class Pool:
         self.first_row: list[int] = []
         self.owner: list[int] = []
         self.lengths: list[int] = []
+        self.subject_terms: list[frozenset[str]] = []
         self.titled: dict[str, list[int]] = {}
         self.introducing: dict[str, list[int]] = {}
         self.row_counts: Matrix = np.zeros((0, len(query.terms)), np.float32)
         self.counts: Matrix = self.row_counts
         self.bm25: Matrix = self.row_counts
-        self._text = ""
-        self._row_starts: list[int] = []
-        self._found: dict[str, tuple[int, list[int]]] = {}
+        self._rows: list[str] = []
+        # The hash and the row of each use of a term. Scanning them is quicker than indexing them.
+        self._hashes = self._row_of = np.zeros(0, np.int64)
+        self._vectors: Matrix = np.zeros((0, 0), np.float32)
 
     def __len__(self) -> int:
         return len(self.passages)
 
     def add(self, passages: Iterable[Passage]) -> None:
         """Take in those of the passages that are new, and true on the day asked about."""
-        lines: list[str] = []
+        before = len(self._rows)
         for passage in passages:
-            if not self.query.corpus.holds(passage):
-                continue
-            if self.index.setdefault(passage.chunk.id, len(self)) == len(self):
-                rows = passage.chunk.terms.split("\n")
-                self._register(passage, len(rows))
-                lines += rows
-        if lines:
-            self._count_terms(lines)
+            if passage.chunk.id not in self.index and self.query.corpus.holds(passage):
+                self._register(passage)
+        if new_rows := self._rows[before:]:
+            self._count_terms(new_rows)
 
     def relative_lengths(self) -> NDArray[np.floating]:
         """Return each passage's length over the project's mean."""
@@ -62,26 +61,27 @@ class Pool:
 
     def rows_with(self, phrase: str) -> list[int]:
         """Return the rows that hold these terms side by side."""
-        position, rows = self._found.get(phrase, (0, []))
+        holding = self._row_of[self._hashes == hash(max(phrase.split(), key=len))].tolist()
         needle = f" {phrase} "
-        while (position := self._text.find(needle, position)) >= 0:
-            rows.append(bisect_right(self._row_starts, position) - 1)
-            position = self._text.index("\n", position)
-        self._found[phrase] = (len(self._text), rows)
-        return rows
+        return [row for row in dict.fromkeys(holding) if needle in self._rows[row]]
 
     def vectors(self, width: int) -> Matrix:
         """Return the passages' vectors, zero where there is none yet."""
         none = bytes(2 * width)
-        data = b"".join(passage.vector or none for passage in self.passages)
-        return np.frombuffer(data, "<f2").reshape(-1, width).astype(np.float32)
+        data = b"".join(passage.vector or none for passage in self.passages[len(self._vectors) :])
+        new = np.frombuffer(data, "<f2").reshape(-1, width)
+        self._vectors = np.concatenate([self._vectors.reshape(-1, width), new])
+        return self._vectors
 
-    def _register(self, passage: Passage, rows: int) -> None:
-        index = len(self)
+    def _register(self, passage: Passage) -> None:
+        index, rows = len(self), passage.chunk.terms.split("\n")
+        self.index[passage.chunk.id] = index
         self.passages.append(passage)
         self.first_row.append(len(self.owner))
-        self.owner += [index] * rows
-        self.lengths.append(passage.chunk.terms.count(" ") + rows)
+        self.owner += [index] * len(rows)
+        self.lengths.append(passage.chunk.terms.count(" ") + len(rows))
+        self.subject_terms.append(_subject_terms(rows))
+        self._rows += [f" {row} " for row in rows]
         for key in passage.title_keys:
             self.titled.setdefault(key, []).append(index)
         for mention in passage.chunk.mentions:
@@ -90,22 +90,22 @@ class Pool:
             if mention.role >= Role.HEADING:
                 self.introducing.setdefault(mention.key, []).append(index)
 
-    def _count_terms(self, lines: list[str]) -> None:
-        column, width = self.query.column, len(self.query.terms)
-        cells = [
-            row * width + column[term]
-            for row, line in enumerate(lines)
-            for term in line.split()
-            if term in column
-        ]
-        counts = np.bincount(np.array(cells, np.intp), minlength=len(lines) * width)
-        rows = counts.reshape(len(lines), width).astype(np.float32)
-        self.row_counts = np.concatenate([self.row_counts, rows])
+    def _count_terms(self, rows: list[str]) -> None:
+        terms = f"{_ROW_END} ".join([*rows, ""]).split()
+        hashes = np.fromiter(map(hash, terms), np.int64, len(terms))
+        row_of = np.cumsum(hashes == hash(_ROW_END))
+        self._hashes = np.concatenate([self._hashes, hashes])
+        self._row_of = np.concatenate([self._row_of, row_of + len(self.row_counts)])
+        counts = np.zeros((len(rows), len(self.query.terms)), np.float32)
+        for term, column in self.query.column.items():
+            counts[:, column] = np.bincount(row_of[hashes == hash(term)], minlength=len(rows))
+        self.row_counts = np.concatenate([self.row_counts, counts])
         self.counts = np.add.reduceat(self.row_counts, self.first_row)
         norm = _K1 * (1 - _B + _B * self.relative_lengths().astype(np.float32))
         self.bm25 = (self.counts / (self.counts + norm[:, None])).astype(np.float32)
-        offset = len(self._text)
-        for line in lines:
-            self._row_starts.append(offset)
-            offset += len(line) + 3
-        self._text += "".join(f" {line} \n" for line in lines)
+
+
+def _subject_terms(rows: list[str]) -> frozenset[str]:
+    """Return the title's terms or, in a text without one, its first few."""
+    opening = "".join(rows[FIRST_SENTENCE_ROW:][:1]).split(" ", 3)[:3]
+    return frozenset(rows[TITLE_ROW].split() or opening) - FUNCTION_WORDS

@@ -1,6 +1,8 @@
 """A query as the rankers see it: weighted terms, the titles that it names, and its vector."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from itertools import pairwise
 
@@ -8,14 +10,18 @@ import numpy as np
 
 from clew.errors import UsageError
 from clew.inference.embedder import Vector
+from clew.limits import QUERY_CHARACTERS, SEARCHED_CHARACTERS
 from clew.retrieval.corpus import Corpus
+from clew.text.dates import today
 from clew.text.language import language_of
 from clew.text.lexicon import commonness, segment
+from clew.text.literals import without_operators
 from clew.text.names import find_names, phrases
+from clew.text.periods import Period, cut_out, find_period
 from clew.text.sentences import Span
-from clew.text.wording import wording
 from clew.text.words import (
     FUNCTION_WORDS,
+    emoji,
     index_terms,
     is_function_word,
     is_katakana,
@@ -27,9 +33,9 @@ from clew.text.words import (
 )
 
 _MOST_TERMS = 96
+_ANY_EVENT = "happened occurred done learned decided noted recorded new news 何 起 出来事"
 _FOREIGN_SHARE = 0.02
 _TRANSLATED_FROM = 30  # passages
-_MOST_CHARACTERS = 4000
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,19 +50,40 @@ class NamedTitle:
 
 
 def check_query(text: str) -> str:
-    """Return the normalised query. Any string will do that holds a word or a number."""
-    if not terms(text):
+    """Return the normalised query. Any string will do that holds a word or an emoji."""
+    if len(text) > QUERY_CHARACTERS:
+        raise UsageError(
+            f"The query has more than {QUERY_CHARACTERS:,} characters. Ask in a few sentences."
+        )
+    text = without_operators(normalise(text))
+    if not (terms(text) or emoji(text)):
         raise UsageError("The query has no word or number in it. Say what to look for.")
-    text = normalise(text)
-    if len(text) <= _MOST_CHARACTERS:
+    if len(text) <= SEARCHED_CHARACTERS:
         return text
-    return text[words(text)[0].start :][:_MOST_CHARACTERS]
+    start = found[0].start if (found := words(text)) else text.index(emoji(text)[0])
+    return text[start:][:SEARCHED_CHARACTERS]
+
+
+def dated_period(corpus: Corpus, text: str) -> Period | None:
+    """Return the period that a text names, if the project has any dates to hold against it."""
+    if not corpus.remember(_has_dates):
+        return None
+    return find_period(text, date.fromisoformat(corpus.as_of or today()))
+
+
+def _content(text: str) -> list[str]:
+    return [t for w in words(text) if not is_function_word(w.folded) for t in terms(w.folded)]
+
+
+def _has_dates(corpus: Corpus) -> bool:
+    return bool(corpus.store.dated(date.min.isoformat(), date.max.isoformat(), 1))
 
 
 class Query:
     """`terms` are those that the project knows, and `weights` their shares of the query.
 
-    `shares` has those of all its terms, known or not.
+    `shares` has those of all its terms, known or not. `period` is the time that it names, and
+    `is_only_a_date` tells that it names nothing else, as in "What happened last week?".
     With `translates`, terms are added for loanwords. That takes the model.
     """
 
@@ -64,6 +91,11 @@ class Query:
         self._translates = translates
         self.corpus = corpus
         self.text = check_query(text)
+        self.period = dated_period(corpus, self.text)
+        rest = cut_out(self.text, self.period) if self.period else ""
+        self.is_only_a_date = self.period is not None and {*_content(rest)} <= {*terms(_ANY_EVENT)}
+        if self.period and self.period.is_relative and not self.is_only_a_date:
+            self.text = rest
         self.words = words(self.text)
         self.language = language_of(self.text)
         importance = self._importance()
@@ -89,9 +121,7 @@ class Query:
     @cached_property
     def specific_weights(self) -> Vector:
         """`weights`, less for everyday words: "thing" is rare in a manual, yet says nothing."""
-        usage = {term: commonness(w.folded) for w in self.words for term in terms(w.folded)}
-        damping = [np.clip((6.5 - usage.get(term, 5.5)) / 3, 0.1, 1) for term in self.terms]
-        return _shares(list(self.weights * damping))
+        return _shares(list(self.weights * self._damping(self.terms)))
 
     @cached_property
     def in_name(self) -> Vector:
@@ -128,6 +158,20 @@ class Query:
             titles.append(NamedTitle(key, span, covered, is_cased, not is_inside))
         return titles
 
+    def share_in(self, row: str) -> float:
+        """Return the share of the query that some terms hold. Everyday words count for less."""
+        held = set(row.split())
+        return sum(share for term, share in self._specific_shares.items() if term in held)
+
+    @cached_property
+    def _specific_shares(self) -> dict[str, float]:
+        damped = np.array(list(self.shares.values())) * self._damping(self.shares)
+        return dict(zip(self.shares, _shares(list(damped)).tolist(), strict=True))
+
+    def _damping(self, of: Iterable[str]) -> list[float]:
+        usage = {term: commonness(w.folded) for w in self.words for term in terms(w.folded)}
+        return [np.clip((6.5 - usage.get(term, 5.5)) / 3, 0.1, 1) for term in of]
+
     def _loanwords(self) -> list[str]:
         """Return the query's words as the nearest passages in the other language spell them."""
         is_bilingual = any(
@@ -136,6 +180,8 @@ class Query:
         )
         if not (self._translates and is_bilingual) or self.vector is None:
             return []
+        from clew.text.wording import wording  # slow to import, and seldom needed
+
         nearest = self.corpus.store.nearest(self.vector, _TRANSLATED_FROM)
         texts = [
             p.chunk.context + p.chunk.text for p in nearest if p.chunk.language != self.language
@@ -160,7 +206,7 @@ class Query:
 def _importance_of(term: str) -> float:
     """Character pairs overlap, and those with hiragana are mostly endings and particles."""
     if not is_unspaced(term):
-        return 1.0
+        return 0.2 if emoji(term) else 1.0
     if is_function_word(term):
         return 0.2
     if len(term) == 1 or any(map(is_function_word, term)):

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import zip_longest
+from math import exp
 from typing import TypeVar
 
 import numpy as np
@@ -15,11 +17,16 @@ from clew.retrieval.chains import Chain, ChainSearch
 from clew.retrieval.features import FEATURES, Bridge
 from clew.retrieval.pool import Pool
 from clew.retrieval.query import Query
+from clew.retrieval.timing import of_that_time, priors
+from clew.retrieval.whole_documents import support
 from clew.store.rows import Passage
 
 _FEWEST_CANDIDATES = 50
 # The vector's share of a hybrid score. Adding scores keeps the gaps that fusing ranks loses.
 _HYBRID_SHARE = 0.5
+# Plain scores lie closer together than the log-odds in which time is weighed.
+_BY_TIME = 0.25
+_FLOOR = 0.01  # for a passage that matches by its date alone
 _USABLE_BRIDGE = 0.15
 # A last hop that few of the other chains share is a guess, and explains nothing.
 _LIKELY_HOP = 0.2
@@ -66,10 +73,13 @@ def rank(query: Query, mode: SearchMode, breadth: int) -> Ranking:
     if mode == "chain":
         return rank_by_chains(query, breadth)
     store, vector = query.corpus.store, vector_for(query, mode)
-    limit = max(_FEWEST_CANDIDATES, breadth)
-    by_words = store.matching([query.terms], limit) if mode != "vector" else []
-    by_meaning = store.nearest(vector, limit) if vector is not None else []
-    return Ranking(score_passages(query, mode, by_words + by_meaning))
+    limit, among = max(_FEWEST_CANDIDATES, breadth), query.corpus.among
+    reads = [partial(store.matching, [query.terms], limit, among)] if mode != "vector" else []
+    if vector is not None:
+        reads.append(partial(store.nearest, vector, limit, among))
+    reads.append(partial(of_that_time, query))
+    store.prefetch(*reads)
+    return Ranking(score_passages(query, mode, [passage for read in reads for passage in read()]))
 
 
 def score_passages(query: Query, mode: SearchMode, passages: list[Passage]) -> list[Scored]:
@@ -83,6 +93,10 @@ def score_passages(query: Query, mode: SearchMode, passages: list[Passage]) -> l
         # While embedding is under way, a passage that still waits is judged by its words alone.
         is_embedded = [passage.vector is not None for passage in pool.passages]
         scores = np.where(is_embedded, (1 - share) * scores + share * dense, scores)
+    if (favour := priors(query, pool.passages)).any():
+        scores = (scores + _FLOOR * (favour > 0)) * np.exp(
+            _BY_TIME * (favour - max(favour.max(), 0))
+        )
     order = np.argsort(-scores, kind="stable").tolist()
     return [Scored(pool.passages[i], float(scores[i])) for i in order]
 
@@ -154,14 +168,24 @@ def rank_by_chains(query: Query, seeds: int, among: list[Passage] | None = None)
         scores[member] = by_passage[member] if document in seen else by_document[document]
         seen.add(document)
     ranked = [
-        Scored(passages[member], min(1.0, scores[member]), _via(reached_by[member], passages))
-        for member in sorted(scores, key=lambda member: -scores[member])
+        Scored(passages[member], min(1.0, score), _via(reached_by[member], passages))
+        for member, score in sorted(_supported(scores, search.pool).items(), key=lambda s: -s[1])
     ]
     best = chains[0][0]
     while best.parent and best.parent.members and scores[best.members[-1]] < _LIKELY_HOP:
         best = best.parent
     same = sum(share for chain, share in chains if set(chain.members) == set(best.members))
     return Ranking(ranked, Thread(_hops(best, passages), same))
+
+
+def _supported(scores: dict[int, float], pool: Pool) -> dict[int, float]:
+    """Lower the unlikely passages of chats that match less as a whole. The likely ones stand."""
+    odds = support(pool)
+    return {
+        member: score
+        * (1 if score >= _LIKELY_HOP else exp(odds.get(pool.passages[member].document, 0)))
+        for member, score in scores.items()
+    }
 
 
 def _via(chain: Chain, passages: list[Passage]) -> Via | None:

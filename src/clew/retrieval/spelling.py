@@ -1,10 +1,13 @@
 """Respells the words of a query that look like slips of the finger."""
 
+from functools import partial
 from string import ascii_lowercase
 
+from clew.graph.lookup import without_possessive
 from clew.retrieval.corpus import Corpus
 from clew.text.lexicon import FAMILIAR, commonness, is_attested
-from clew.text.words import Word, stem, words
+from clew.text.names import phrases
+from clew.text.words import Word, folded_words, index_terms, stem, words
 
 # Among shorter words, only swapped letters count: one other letter makes another thing.
 _SHORTEST = 4
@@ -16,16 +19,31 @@ _MOST_WORDS = 8
 def respell(corpus: Corpus, text: str) -> tuple[str, dict[str, str]]:
     """Return the text with each slip replaced by a word of the project, and the replacements."""
     suspects = [word for word in words(text) if _could_be_a_slip(word)]
+    corpus.store.prefetch(partial(_look_up, corpus, text))
     counts = corpus.term_counts([stem(word.folded) for word in suspects])
     unknown = [word for word in suspects if not counts[stem(word.folded)]]
     named = corpus.store.named([word.folded for word in unknown])
     unknown = [word for word in unknown if word.folded not in named][:_MOST_WORDS]
+    unknown = [word for word in unknown if commonness(word.folded) < FAMILIAR]
+    corpus.store.prefetch(*(partial(_meant, corpus, word.folded) for word in unknown))
     corrections = {}
     for word in reversed(unknown):
-        if commonness(word.folded) < FAMILIAR and (meant := _meant(corpus, word.folded)):
+        if meant := _meant(corpus, word.folded):
             corrections[word.text] = meant = meant.lower() if word.text.islower() else meant
             text = text[: word.start] + meant + text[word.end :]
     return text, corrections
+
+
+def _look_up(corpus: Corpus, text: str) -> None:
+    """Fetch at once a question's terms and names, which every later stage asks for too."""
+    keys = {key for key, _, _ in phrases(words(text))} | set(folded_words(text))
+    keys |= set(map(without_possessive, keys))
+    store = corpus.store
+    store.prefetch(
+        partial(store.term_counts, {*index_terms(text), *map(stem, folded_words(text))}),
+        partial(store.named, keys),
+        partial(store.name_uses, keys),
+    )
 
 
 def _could_be_a_slip(word: Word) -> bool:
