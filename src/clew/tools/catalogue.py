@@ -1,8 +1,7 @@
-"""Every tool but `ask`, which the facade adds from above."""
+"""Every tool but the searches, `ask` and `remember`, which the facade has at hand."""
 
 from typing import Any
 
-from clew.records import Depth
 from clew.tools import (
     communities,
     context,
@@ -11,31 +10,27 @@ from clew.tools import (
     diseases,
     entities,
     graph_search,
+    memory,
+    memory_server,
     proteins,
     relations,
-    search,
+    sources,
+    subgraph,
     x_search,
 )
-from clew.tools.registry import Arguments, Tool
-
-
-class AskArguments(Arguments, frozen=True):
-    """Arguments of `ask`."""
-
-    question: str
-    strategy: str | None = None
-    depth: Depth = "balanced"
-    k: search.Count = 10
-
+from clew.tools.registry import Tool
 
 TOOLS: tuple[Tool[Any], ...] = (
-    *search.TOOLS,
+    *memory.TOOLS,
+    *sources.TOOLS,
     *context.TOOLS,
     *counts.TOOLS,
     *entities.TOOLS,
     *relations.TOOLS,
     *communities.TOOLS,
+    *subgraph.TOOLS,
     *graph_search.TOOLS,
+    *memory_server.TOOLS,
     *diseases.TOOLS,
     *proteins.TOOLS,
     *cypher.TOOLS,

@@ -17,6 +17,7 @@ from clew.text.words import is_function_word, terms
 from clew.tools.hits import community_hit
 from clew.tools.listing import Page
 from clew.tools.registry import Findings, reading
+from clew.tools.results import Summaries
 
 _MOST_MATCHES = 20
 _ON_TOPIC = 0.3  # about what all the query's words score, somewhere in a summary
@@ -60,4 +61,4 @@ def get_community_summary(corpus: Corpus, arguments: SummaryArguments) -> Findin
     return Findings(hits, data=data, excerpts=excerpts)
 
 
-TOOLS = (reading(get_community_summary, SummaryArguments),)
+TOOLS = (reading(get_community_summary, SummaryArguments, Summaries),)

@@ -1,13 +1,14 @@
 """The tool behind `clew graph`: what matches a query, and what lies around that."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict
 
 from msgspec import Meta
 
 from clew.graph.edges import Edge, Graph, strength
 from clew.graph.profile import Profile
 from clew.graph.text_edges import Mentions
+from clew.records import EntityStatus
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.details import passages_about
 from clew.retrieval.nodes import rank_communities, rank_entities
@@ -30,6 +31,82 @@ class ContextArguments(Arguments, frozen=True):
     max_chunks: Cap = 10
     hops: Annotated[int, Meta(ge=0, le=3)] = 1
     include_archived: bool = False
+
+
+class _Entity(TypedDict):
+    name: str
+    type: str
+    description: str
+
+
+class _Community(TypedDict):
+    title: str
+    summary: str
+    level: int
+
+
+class SeedEntity(_Entity):
+    """An entity that the query matches."""
+
+    score: float
+
+
+class SeedChunk(TypedDict):
+    """A chunk that the query matches."""
+
+    id: str
+    text: str
+    score: float
+
+
+class SeedCommunity(_Community):
+    """A community that the query matches."""
+
+    score: float
+
+
+class RelatedEntity(_Entity):
+    """An entity that an edge led to."""
+
+    rel_type: str
+    from_entity: str
+    status: EntityStatus
+
+
+class EntityCommunity(_Community):
+    """A community that a seed is a member of."""
+
+    member: str
+
+
+class ContextChunk(TypedDict):
+    """A chunk that names some of the entities."""
+
+    text: str
+    document: str
+    source_path: str
+    entities: list[str]
+    chunk_index: int
+
+
+class EntitySource(TypedDict):
+    """A document that speaks of a seed."""
+
+    entity: str
+    document: str
+    source_path: str
+
+
+class Context(TypedDict):
+    """The result of `graph_context`."""
+
+    seed_entities: list[SeedEntity]
+    seed_chunks: list[SeedChunk]
+    seed_communities: list[SeedCommunity]
+    related_entities: list[RelatedEntity]
+    entity_communities: list[EntityCommunity]
+    context_chunks: list[ContextChunk]
+    provenance: list[EntitySource]
 
 
 def graph_context(corpus: Corpus, arguments: ContextArguments) -> Findings:
@@ -132,4 +209,4 @@ def _community(community: Community) -> dict[str, Any]:
     return {"title": community.title, "summary": community.summary, "level": community.level}
 
 
-TOOLS = (reading(graph_context, ContextArguments),)
+TOOLS = (reading(graph_context, ContextArguments, Context),)

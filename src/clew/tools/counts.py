@@ -10,9 +10,11 @@ import msgspec
 from clew.errors import UsageError
 from clew.graph.kinds import head_of, kind_of
 from clew.retrieval.corpus import Corpus
+from clew.store.rows import Counts
 from clew.tools.entities import defined
 from clew.tools.listing import Page, Text
 from clew.tools.registry import Arguments, Findings, reading
+from clew.tools.results import NodeList, Statistics
 
 ENTITIES, DOCUMENTS = "Entity", "Document"
 _MOST_CONNECTED = 10
@@ -92,7 +94,7 @@ def _statistics(corpus: Corpus) -> dict[str, Any]:
 
 
 TOOLS = (
-    reading(count, Arguments, counted=False),
-    reading(list_nodes, ListArguments, counted=False),
-    reading(get_graph_statistics, Arguments, counted=False),
+    reading(count, Arguments, Counts, counted=False),
+    reading(list_nodes, ListArguments, NodeList, counted=False),
+    reading(get_graph_statistics, Arguments, Statistics, counted=False),
 )

@@ -6,13 +6,12 @@ from typing import Annotated, Any
 from msgspec import Meta, field
 
 from clew.graph.view import property_graph
+from clew.limits import CYPHER_ROWS, CYPHER_SECONDS
+from clew.records import Rows
 from clew.retrieval.corpus import Corpus
 from clew.store.graph_rows import Excerpt
 from clew.tools.listing import Text
 from clew.tools.registry import Arguments, Findings, reading
-
-MOST_SECONDS = 30.0
-DEFAULT_ROWS = 1000
 
 _MOST_CITED_ROWS = 25
 _LONGEST_ROW = 400  # characters
@@ -29,8 +28,8 @@ class CypherArguments(Arguments, frozen=True):
 
     query: Text
     parameters: dict[str, Any] = field(default_factory=dict)
-    timeout: Annotated[float, Meta(gt=0, le=MOST_SECONDS)] = MOST_SECONDS
-    limit: Annotated[int, Meta(ge=1, le=100_000)] = DEFAULT_ROWS
+    timeout: Annotated[float, Meta(gt=0, le=CYPHER_SECONDS)] = CYPHER_SECONDS
+    limit: Annotated[int, Meta(ge=1, le=100_000)] = CYPHER_ROWS
 
 
 def run_cypher_query(corpus: Corpus, arguments: CypherArguments) -> Findings:
@@ -61,4 +60,4 @@ def schema(corpus: Corpus) -> dict[str, Any]:
     }
 
 
-TOOLS = (reading(run_cypher_query, CypherArguments),)
+TOOLS = (reading(run_cypher_query, CypherArguments, Rows),)

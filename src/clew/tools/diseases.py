@@ -25,6 +25,7 @@ from clew.tools.listing import (
     supported,
 )
 from clew.tools.registry import Findings, reading
+from clew.tools.results import Association, Hierarchy, OfDisease, OfDiseases
 
 _PARENT_OF = "PARENT_OF"  # what some graphs call the same edge, the other way round
 
@@ -161,9 +162,9 @@ def _steps(graph: Graph, diseases: list[Entity], *, upward: bool) -> list[Edge]:
 
 
 TOOLS = (
-    reading(get_top_biomarkers, AssociationArguments),
-    reading(get_disease_proteins, AssociationArguments),
-    reading(get_disease_hierarchy, DiseaseArguments),
-    reading(get_shared_proteins, SharedArguments),
-    reading(get_evidence_for_association, EvidenceArguments),
+    reading(get_top_biomarkers, AssociationArguments, OfDisease),
+    reading(get_disease_proteins, AssociationArguments, OfDisease),
+    reading(get_disease_hierarchy, DiseaseArguments, Hierarchy),
+    reading(get_shared_proteins, SharedArguments, OfDiseases),
+    reading(get_evidence_for_association, EvidenceArguments, Association),
 )

@@ -9,6 +9,7 @@ from clew.graph.excerpts import descriptions, excerpt
 from clew.graph.lookup import brief, candidates, holders_of, resolve, similar, spelt_like
 from clew.graph.paths import MOST_HOPS, shortest_paths
 from clew.graph.profile import Profile
+from clew.records import EntityRecord
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.details import record
 from clew.retrieval.nodes import rank_entities
@@ -17,6 +18,7 @@ from clew.store.graph_rows import Entity, Excerpt
 from clew.tools.hits import stated_hit
 from clew.tools.listing import Name, Paged, Text, identified, supported
 from clew.tools.registry import Arguments, Findings, reading
+from clew.tools.results import Connection, EntityMatches, Meanings
 
 _MOST_MATCHES = 100
 _MOST_TOLD = 6
@@ -161,8 +163,8 @@ def _edge_row(edge: Edge) -> dict[str, Any]:
 
 
 TOOLS = (
-    reading(search_entities, QueryArguments),
-    reading(get_entity_disambiguation, QueryArguments),
-    reading(get_entity, EntityArguments),
-    reading(get_relationship_evidence_depth, PairArguments),
+    reading(search_entities, QueryArguments, EntityMatches),
+    reading(get_entity_disambiguation, QueryArguments, Meanings),
+    reading(get_entity, EntityArguments, EntityRecord),
+    reading(get_relationship_evidence_depth, PairArguments, Connection),
 )

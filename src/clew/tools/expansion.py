@@ -85,7 +85,7 @@ def join_passages(corpus: Corpus, arguments: JoinArguments) -> Findings:
     """Find the best chains among some passages, by the names that join them."""
     among = corpus.store.passages(arguments.chunks)
     ranking = rank_by_chains(Query(corpus, arguments.query, translates=True), MOST_SEEDS, among)
-    hits = [passage_hit(corpus.project, scored) for scored in ranking.passages[:MOST_SEEDS]]
+    hits = [passage_hit(corpus, scored) for scored in ranking.passages[:MOST_SEEDS]]
     return Findings(hits, ranking.passages, ranking.thread)
 
 

@@ -1,6 +1,5 @@
 """Search and narrow a graph that the caller supplies. Nothing is stored or mutated."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Any, TypeVar
@@ -13,12 +12,13 @@ from clew.formats.graph.document import (
     Observation,
     merged_by_name,
 )
+from clew.text.patterns import regex
 from clew.text.words import HIRAGANA, UNSPACED, fold, folded_words, is_unspaced
 from clew.tools.registry import checked_day
 
-_UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
+_UNSPACED_RUN = regex(f"([{UNSPACED}]+)")
 # Alone between other scripts, these separate Japanese words as a space would.
-_PARTICLE = re.compile(f"(?<=[^\\W{HIRAGANA}])[のはがをにでとへもや](?![{HIRAGANA}])")
+_PARTICLE = regex(f"(?<=[^\\W{HIRAGANA}])[のはがをにでとへもや](?![{HIRAGANA}])")
 _Dated = TypeVar("_Dated", GraphEntity, Observation, GraphRelation)
 
 

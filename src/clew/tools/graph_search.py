@@ -1,7 +1,7 @@
 """`graph_search` and its siblings. Given a `graph` they work on that; else on the project."""
 
 from collections.abc import Collection
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from msgspec import Meta, field
 
@@ -10,6 +10,7 @@ from clew.formats.graph.document import UPSERT, GraphDocument, parse_document, s
 from clew.graph.edges import Edge
 from clew.graph.lookup import resolve
 from clew.graph.profile import Profile
+from clew.records import Unresolved
 from clew.retrieval.corpus import Corpora, Corpus
 from clew.store.graph_rows import Entity
 from clew.text.dates import day_or_none, is_within, today
@@ -52,6 +53,49 @@ class TimeArguments(Arguments, frozen=True):
     entity: Name | None = None
     limit: Annotated[int, Meta(ge=1)] = 200
     offset: Annotated[int, Meta(ge=0)] = 0
+
+
+class Match(TypedDict):
+    """An entity that has words of the query, in the fields that `why` names."""
+
+    name: str
+    score: int
+    why: list[Literal["name", "type", "observation"]]
+
+
+class Items(TypedDict):
+    """Entities and relations. A caller's own come back as they were written."""
+
+    entities: list[dict[str, Any]]
+    relations: list[dict[str, Any]]
+
+
+class Neighbourhood(TypedDict):
+    """The result of `graph_search`."""
+
+    matches: list[Match]
+    neighbourhood: Items
+    hops: int
+
+
+class Upserted(TypedDict):
+    """The result of `graph_upsert`: the first three for a caller's graph, else the last five."""
+
+    graph: NotRequired[dict[str, Any]]
+    updated: NotRequired[dict[str, int]]
+    added: int | dict[str, int]
+    merged: NotRequired[int]
+    unresolved: NotRequired[int]
+    edges: NotRequired[int]
+    first_unresolved: NotRequired[list[Unresolved]]
+
+
+class Narrowed(TypedDict):
+    """The result of `graph_at_time`. Only a part of the project can be `truncated`."""
+
+    graph: dict[str, Any]
+    at: str
+    truncated: NotRequired[bool]
 
 
 def graph_search(corpora: Corpora, arguments: SearchArguments) -> Findings:
@@ -172,7 +216,7 @@ def _document(corpus: Corpus, entities: Collection[Entity], edges: list[Edge]) -
 
 
 TOOLS = (
-    Tool("graph_search", SearchArguments, graph_search),
-    Tool("graph_upsert", UpsertArguments, graph_upsert, effect="write"),
-    Tool("graph_at_time", TimeArguments, graph_at_time),
+    Tool("graph_search", SearchArguments, graph_search, result=Neighbourhood),
+    Tool("graph_upsert", UpsertArguments, graph_upsert, "write", result=Upserted),
+    Tool("graph_at_time", TimeArguments, graph_at_time, result=Narrowed),
 )

@@ -1,22 +1,25 @@
 """Turns what retrieval finds into hits."""
 
+from functools import partial
 from pathlib import Path
 
-from clew.records import CommunityDetails, Hit, HitKind, Source
+from clew.records import CommunityDetails, Hit, HitKind, MemoryDetails, Source
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.details import details
+from clew.retrieval.memories import Memories
 from clew.retrieval.ranking import Scored
 from clew.store.graph_rows import Community, Entity, Excerpt
 from clew.store.rows import Passage
 from clew.tools.registry import Findings
 
 
-def passage_hit(project: str, scored: Scored, kind: HitKind = "chunk") -> Hit:
+def passage_hit(corpus: Corpus, scored: Scored, kind: HitKind = "chunk") -> Hit:
     """Return a chunk, or the document that it stands for."""
     passage = scored.passage
+    memory = memory_details(corpus.memories, passage.document)
     return Hit(
         id=passage.chunk.id if kind == "chunk" else passage.document,
-        project=project,
+        project=corpus.project,
         kind=kind,
         title=passage.title,
         text=passage.chunk.text,
@@ -25,14 +28,42 @@ def passage_hit(project: str, scored: Scored, kind: HitKind = "chunk") -> Hit:
         record=passage.record,
         lines=passage.lines(),
         headings=list(passage.chunk.headings),
+        page=passage.chunk.page,
+        superseded=memory is not None and memory.status != "current",
         via=scored.via,
+        memory=memory,
+    )
+
+
+def memory_details(memories: Memories, document: str) -> MemoryDetails | None:
+    """Describe a document that is a memory."""
+    if not (card := memories.cards.get(document)):
+        return None
+    memory, replacement = card.memory, memories.replacement(document)
+    return MemoryDetails(
+        id=memory.id,
+        type=memory.type,
+        namespace=memory.namespace,
+        scope=memories.scope(card),
+        tags=list(card.tags),
+        created=memory.created,
+        modified=memory.modified,
+        valid_until=memory.valid_until,
+        confidence=memory.confidence,
+        strength=round(memories.strength(card), 3),
+        citations=list(memory.citations),
+        relationships=[{"type": link.type, "target": link.target} for link in memory.links],
+        status=memories.status(document),
+        superseded_by=replacement.memory.id if replacement else None,
+        conflicts_with=[rival.memory.id for rival in memories.rivals(document)],
     )
 
 
 def entity_findings(corpus: Corpus, ranked: list[tuple[Entity, float]]) -> Findings:
     """Return entities, and the passages that describe those that the text speaks of."""
-    described = corpus.store.passages([entity.chunk for entity, _ in ranked if entity.chunk])
-    passages = {passage.chunk.id: passage for passage in described}
+    described = partial(corpus.store.passages, [e.chunk for e, _ in ranked if e.chunk])
+    corpus.store.prefetch(described, *(partial(details, corpus, entity) for entity, _ in ranked))
+    passages = {passage.chunk.id: passage for passage in described()}
     return Findings(
         [_entity_hit(corpus, e, score, passages.get(e.chunk or "")) for e, score in ranked],
         [Scored(passages[e.chunk], score) for e, score in ranked if e.chunk in passages],

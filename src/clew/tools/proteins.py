@@ -17,6 +17,7 @@ from clew.formats.graph.statements import (
 )
 from clew.graph.kinds import kind_of
 from clew.graph.lookup import resolve
+from clew.records import EntityRecord
 from clew.retrieval.corpus import Corpus
 from clew.store.graph_rows import Entity
 from clew.tools.entities import record_findings
@@ -32,6 +33,7 @@ from clew.tools.listing import (
     neighbours,
 )
 from clew.tools.registry import Arguments, Findings, reading
+from clew.tools.results import Memberships, OfPathway, OfProtein, OfProteins
 
 _MEMBERSHIPS = {PARTICIPATES_IN: "pathway", HAS_GO_TERM: "go_term", LOCATED_IN: "location"}
 
@@ -126,10 +128,10 @@ def _around(
 
 
 TOOLS = (
-    reading(get_protein_pathways, MembershipArguments),
-    reading(get_protein_interactions, ProteinArguments),
-    reading(get_protein_details, DetailsArguments),
-    reading(get_pathway_members, PathwayArguments),
-    reading(get_shared_diseases, SharedArguments),
-    reading(get_shared_pathways, SharedArguments),
+    reading(get_protein_pathways, MembershipArguments, Memberships),
+    reading(get_protein_interactions, ProteinArguments, OfProtein),
+    reading(get_protein_details, DetailsArguments, EntityRecord),
+    reading(get_pathway_members, PathwayArguments, OfPathway),
+    reading(get_shared_diseases, SharedArguments, OfProteins),
+    reading(get_shared_pathways, SharedArguments, OfProteins),
 )

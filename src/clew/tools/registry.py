@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
 
 from clew.errors import UsageError
-from clew.records import Hit, ToolInfo
+from clew.records import Hit, Record, ToolInfo
 from clew.retrieval.corpus import Corpora, Corpus
 from clew.retrieval.ranking import Scored, Thread
 from clew.store.graph_rows import Excerpt
@@ -19,6 +19,12 @@ Effect = Literal["read", "write", "external"]
 
 class Arguments(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Base of each tool's arguments, from which its checks and its schema follow."""
+
+
+class Hits(Record, frozen=True, kw_only=True):
+    """The result of a search."""
+
+    results: list[Hit]
 
 
 A = TypeVar("A", bound=Arguments)
@@ -53,28 +59,37 @@ class Findings:
 
 @dataclass(frozen=True)
 class Tool(Generic[A]):
-    """The docstring of `run` describes it. `counted`: a call uses up a strategy's search."""
+    """The docstring of `run` describes it, and `result` is the shape of what a caller gets.
+
+    `counted`: a call uses up a strategy's search. `idempotent`: a second call changes nothing.
+    """
 
     name: str
     arguments: type[A]
     run: Callable[[Corpora, A], Findings]
     effect: Effect = "read"
     counted: bool = True
+    result: Any = dict[str, Any]
+    idempotent: bool = True
 
     def info(self) -> ToolInfo:
         """Describe the tool to a caller."""
-        (_,), schemas = msgspec.json.schema_components([self.arguments])
-        schema = schemas[self.arguments.__name__]
         return ToolInfo(
             name=self.name,
             description=" ".join((self.run.__doc__ or "").split()),
             effect=self.effect,
-            input_schema={k: v for k, v in schema.items() if k not in ("title", "description")},
+            idempotent=self.idempotent,
+            input_schema={k: v for k, v in _schema(self.arguments).items() if k != "description"},
+            output_schema=_schema(self.result),
         )
 
 
 def reading(
-    run: Callable[[Corpus, A], Findings], arguments: type[A], *, counted: bool = True
+    run: Callable[[Corpus, A], Findings],
+    arguments: type[A],
+    result: Any = dict[str, Any],
+    *,
+    counted: bool = True,
 ) -> Tool[A]:
     """Make a tool, named after the function, that runs on one revision of the project."""
 
@@ -83,33 +98,42 @@ def reading(
         with corpora.current() as corpus:
             return run(corpus, given)
 
-    return Tool(run.__name__, arguments, held, counted=counted)
+    return Tool(run.__name__, arguments, held, counted=counted, result=result)
 
 
 class Registry:
-    """Tools by name, over one project."""
+    """Tools by name, over one project. The `rest` are slow to import, so they come on demand."""
 
-    def __init__(self, corpora: Corpora, tools: Iterable[Tool[Any]]) -> None:
+    def __init__(
+        self,
+        corpora: Corpora,
+        tools: Iterable[Tool[Any]],
+        rest: Callable[[], Iterable[Tool[Any]]] = tuple,
+    ) -> None:
         self.corpora = corpora
-        self._tools = {tool.name: tool for tool in tools}
+        self._tools = tuple(tools)
+        self._rest = rest
 
     def __iter__(self) -> Iterator[Tool[Any]]:
-        return iter(self._tools.values())
+        yield from self._tools
+        yield from self._rest()
 
     def __getitem__(self, name: str) -> Tool[Any]:
-        if name not in self._tools:
-            raise UsageError(
-                f"No tool is called {name!r}. The tools are: {', '.join(self._tools)}."
-            )
-        return self._tools[name]
+        if found := next((tool for tool in self if tool.name == name), None):
+            return found
+        names = ", ".join(tool.name for tool in self)
+        raise UsageError(f"No tool is called {name!r}. The tools are: {names}.")
 
     def without_writes(self, *more: Tool[Any]) -> "Registry":
         """Return the tools that a strategy may use, with some of its own."""
-        return Registry(self.corpora, (*(tool for tool in self if tool.effect != "write"), *more))
+        harmless = partial(filter, lambda tool: tool.effect != "write")
+        return Registry(
+            self.corpora, (*harmless(self._tools), *more), lambda: harmless(self._rest())
+        )
 
     def on(self, as_of: str | None) -> "Registry":
         """Return the same tools over what was true on a day."""
-        return Registry(self.corpora.on(as_of and checked_day(as_of)), self)
+        return Registry(self.corpora.on(as_of and checked_day(as_of)), self._tools, self._rest)
 
     def call(self, name: str, arguments: object) -> Findings:
         """Check the arguments, and run the tool."""
@@ -117,9 +141,36 @@ class Registry:
         try:
             checked = msgspec.convert(arguments, tool.arguments)
         except msgspec.ValidationError as error:
-            takes = ", ".join(tool.arguments.__struct_fields__) or "no arguments"
+            takes = _usage(tool.info().input_schema)
             raise UsageError(f"Bad arguments for {name}: {error}. It takes {takes}.") from None
         return tool.run(self.corpora, checked)
+
+
+def _usage(schema: dict[str, Any]) -> str:
+    """List the arguments of an input schema, each with its choices if it has any."""
+    told = []
+    for name, rule in schema["properties"].items():
+        choices = [each for option in rule.get("anyOf", [rule]) for each in option.get("enum", ())]
+        told.append(f"{name} ({'|'.join(map(str, choices))})" if choices else name)
+    return ", ".join(told) or "no arguments"
+
+
+def _schema(shape: Any) -> dict[str, Any]:
+    """Return a JSON Schema with no references, which some clients of tools cannot follow."""
+    (root,), named = msgspec.json.schema_components([shape], ref_template="{name}")
+
+    def inlined(value: Any) -> Any:
+        if isinstance(value, list):
+            return [inlined(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        whole = named.get(value.get("$ref", ""), {}) | value
+        # A property may be called "title" too, but its schema is no string.
+        noise = {key for key in ("$ref", "title") if isinstance(whole.get(key), str)}
+        return {key: inlined(inner) for key, inner in whole.items() if key not in noise}
+
+    schema: dict[str, Any] = inlined(root)
+    return schema
 
 
 def checked_day(written: str) -> str:

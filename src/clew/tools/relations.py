@@ -8,14 +8,16 @@ from clew.graph.excerpts import verb
 from clew.graph.lookup import resolve
 from clew.retrieval.corpus import Corpus
 from clew.store.graph_rows import Entity
+from clew.text.patterns import regex
 from clew.text.words import fold, folded_words, is_function_word, stem, terms, unhumped, words
 from clew.tools.entities import edge_findings
 from clew.tools.listing import Name, Paged
 from clew.tools.registry import Findings, reading
+from clew.tools.results import Walked
 
 _MOST_HOPS = 3
 _WIDEST_BEAM = 50
-_STARTS_AT_OWNER = re.compile(r"\Ahas | by\Z|\A\w+[^s]\Z(?<!ed)")
+_STARTS_AT_OWNER = regex(r"\Ahas | by\Z|\A\w+[^s]\Z(?<!ed)")
 # These ask when, which `as_of` and the order of the results see to.
 _TIMELY = frozenset(terms("currently today presently still nowadays"))
 
@@ -118,4 +120,4 @@ def _is_form_of(one: str, other: str) -> bool:
     return longer.removeprefix(shorter) in ("", "er", "or", "r") and longer.startswith(shorter)
 
 
-TOOLS = (reading(follow_relations, RelationArguments),)
+TOOLS = (reading(follow_relations, RelationArguments, Walked),)

@@ -3,14 +3,15 @@
 import re
 from dataclasses import asdict
 from datetime import date, timedelta
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from msgspec import Meta, field
 
 from clew.inference.xai import DEFAULT_MODEL, MOST_HANDLES, Client, Search
-from clew.inference.xai_reply import Reply
+from clew.inference.xai_reply import Reply, Source
 from clew.retrieval.corpus import Corpora
 from clew.store.graph_rows import Excerpt
+from clew.text.patterns import regex
 from clew.text.sentences import Span, split_sentences
 from clew.text.x_cues import MOST_DAYS
 from clew.tools.listing import Text
@@ -19,10 +20,10 @@ from clew.tools.registry import Arguments, Findings, Tool
 DEFAULT_DAYS = 7
 _OPENING_PARAGRAPHS = 3
 
-_PARAGRAPH = re.compile(r"\S.*(?:\n[ \t]*\S.*)*")
-_HEADING = re.compile(r"^#{1,6} .*", re.MULTILINE)
+_PARAGRAPH = regex(r"\S.*(?:\n[ \t]*\S.*)*")
+_HEADING = regex(r"^#{1,6} .*", re.MULTILINE)
 # What is left of a line that only lists its sources.
-_LABEL = re.compile(r"\W*(?:sources?|references?|citations?|出典|参考|参照|ソース)\W*", re.I)
+_LABEL = regex(r"\W*(?:sources?|references?|citations?|出典|参考|参照|ソース)\W*", re.I)
 
 Handles = Annotated[
     list[str], Meta(description=f"Up to {MOST_HANDLES} accounts. Give only one of the two lists.")
@@ -38,6 +39,19 @@ class XSearchArguments(Arguments, frozen=True):
     exclude_handles: Handles = field(default_factory=list)
     web_search: bool = False
     model: Text = DEFAULT_MODEL
+
+
+class XReply(TypedDict):
+    """The result of `x_search`."""
+
+    query: str
+    from_date: str
+    to_date: str
+    model: str
+    text: str
+    citations: list[Source]
+    cited: bool
+    usage: dict[str, int | None]
 
 
 def x_search(_: Corpora, arguments: XSearchArguments) -> Findings:
@@ -109,4 +123,4 @@ def _opening_paragraphs(reply: Reply) -> list[Excerpt]:
     ]
 
 
-TOOLS = (Tool("x_search", XSearchArguments, x_search, effect="external"),)
+TOOLS = (Tool("x_search", XSearchArguments, x_search, "external", result=XReply, idempotent=False),)

@@ -1,0 +1,115 @@
+"""The tools that show what a project holds: a source's stored text, and the totals."""
+
+import os
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from clew.errors import SourceError, UsageError
+from clew.records import Record, Status
+from clew.retrieval.corpus import Corpus
+from clew.store.graph_rows import UPSERTS
+from clew.store.rows import Passage
+from clew.tools.registry import Arguments, Findings, reading
+
+_LINES_AT_ONCE = 200
+
+Number = Annotated[int, Meta(ge=1)]
+
+
+class ReadArguments(Arguments, frozen=True):
+    """Arguments of `read`."""
+
+    path: str
+    record: str | None = None
+    lines: tuple[Number, Number] | None = None
+    page: Number | None = None
+
+
+class Reading(Record, frozen=True, kw_only=True):
+    """Some `lines` of a document's stored text, out of `total_lines`."""
+
+    title: str
+    path: str
+    record: str | None
+    lines: tuple[int, int]
+    total_lines: int
+    text: str
+    stale: bool
+
+
+def read(corpus: Corpus, arguments: ReadArguments) -> Findings:
+    """Read an indexed source, by a citation's path and its record, lines or page."""
+    passages = _located(corpus, arguments)
+    opening = passages[0]
+    stored = corpus.store.text(opening.document)
+    lines = _pieced_together(passages) if stored is None else stored.removesuffix("\n").split("\n")
+    first, last = _wanted(arguments, passages)
+    if first > min(last, len(lines)):
+        raise UsageError(f"There are no lines {first} to {last}. Choose from 1 to {len(lines)}.")
+    found = Reading(
+        title=opening.title,
+        path=opening.source.path,
+        record=opening.record,
+        lines=(first, min(last, len(lines))),
+        total_lines=len(lines),
+        text="\n".join(lines[first - 1 : last]),
+        stale=opening.source.has_changed(),
+    )
+    return Findings(data=found.to_dict())
+
+
+def status(corpus: Corpus, _arguments: Arguments) -> Findings:
+    """Show what the project holds: its paths, counts and namespaces."""
+    store = corpus.store
+    imports = store.imports().values()
+    state = Status(
+        project=corpus.project,
+        location=store.location,
+        format=store.format,
+        paths=sorted(path for path, included in store.roots().items() if included),
+        imports=sorted({i.origin for i in imports if not i.origin.startswith(UPSERTS)}),
+        model=corpus.model.name if corpus.model else None,
+        strategy=store.setting("strategy") or "auto",
+        namespaces=corpus.memories.namespaces(),
+        memory_folder=store.setting("memory_folder"),
+        **msgspec.structs.asdict(store.counts()),
+    )
+    return Findings(data=state.to_dict())
+
+
+def _located(corpus: Corpus, arguments: ReadArguments) -> list[Passage]:
+    line = arguments.lines and arguments.lines[0]
+    for path in (arguments.path, os.path.realpath(os.path.expanduser(arguments.path))):
+        if document := corpus.store.locate(path, arguments.record, line):
+            return corpus.store.passages_of([document])
+    raise SourceError(
+        f"No indexed document is at {arguments.path}. Give the path, record and lines of a hit or "
+        "a citation. A row of an imported table is stated whole by its citation."
+    )
+
+
+def _wanted(arguments: ReadArguments, passages: list[Passage]) -> tuple[int, int]:
+    if (line := passages[0].record_line) and arguments.lines in (None, (line, line)):
+        return 1, _LINES_AT_ONCE  # a citation gives the line of the file that holds the record
+    if arguments.lines or not arguments.page:
+        return arguments.lines or (1, _LINES_AT_ONCE)
+    spans = [passage.lines() for passage in passages if passage.chunk.page == arguments.page]
+    if not spans:
+        raise UsageError(f"There is no text on a page {arguments.page}. Read by lines instead.")
+    return min(spans)[0], max(spans)[1]
+
+
+def _pieced_together(passages: list[Passage]) -> list[str]:
+    """Return the lines of a document that an older format stored as chunks alone."""
+    lines: list[str] = []
+    for chunk in sorted((passage.chunk for passage in passages), key=lambda chunk: chunk.line):
+        lines += [""] * (chunk.line - 1 - len(lines)) + chunk.text.split("\n")
+    return lines
+
+
+TOOLS = (
+    reading(read, ReadArguments, Reading, counted=False),
+    reading(status, Arguments, Status, counted=False),
+)
