@@ -187,3 +187,10 @@ def test_a_list_is_quoted_with_the_sentence_that_announces_it(project, notes):
 def test_an_unknown_strategy_lists_the_known_ones(example):
     with pytest.raises(UsageError, match="Use auto"):
         example.ask(TWO_HOPS, strategy="guess")
+
+
+def test_the_sentence_with_all_of_the_question_is_quoted(project, notes):
+    lines = [f"Entry {n} is blank." for n in range(60)]
+    lines[30] = "The heron nests by the weir."
+    project.index(notes.write("log.md", "\n\n".join(lines)), vectors=False)
+    assert project.ask("Where does the heron nest?").citations[0].quote == lines[30]

@@ -318,3 +318,8 @@ def test_two_entities_with_no_path_are_a_broken_chain(biomed):
     answer = biomed.ask("How does SLC6A4 relate to obesity?")
     assert answer.status != "answered"
     assert [gap.kind for gap in answer.gaps] == ["broken_chain"]
+
+
+@pytest.mark.parametrize(("word", "is_routed"), [("volume", False), ("statistics", True)])
+def test_a_bare_word_asks_for_statistics_only_if_it_says_so(example, word, is_routed):
+    assert (example.ask(word).steps[0].tool == "get_graph_statistics") == is_routed

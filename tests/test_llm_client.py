@@ -33,7 +33,9 @@ SEARCH = ToolInfo(
     name="search",
     description="Find passages.",
     effect="read",
+    idempotent=True,
     input_schema={"type": "object", "properties": {"query": {"type": "string"}}},
+    output_schema={"type": "object"},
 )
 
 

@@ -98,7 +98,7 @@ def test_an_answer_repeats_though_its_searches_run_together(example, strategy):
 
 
 def test_an_unknown_strategy_lists_the_known_ones(example):
-    with pytest.raises(UsageError, match="two-phase, dynamic, hybrid, react"):
+    with pytest.raises(UsageError, match="two-phase, dynamic, hybrid, memory, react"):
         example.ask(TWO_HOPS, strategy="psychic")
 
 

@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from clew import Clew
-from clew.cli.app import app
+from clew.cli.app import create_app
 from clew.errors import ServiceError, SourceError, UsageError
 from clew.inference import xai
 from clew.text.x_cues import handles_in, is_about_x, recent_days
@@ -55,7 +55,9 @@ def pauses(monkeypatch):
 def command(tmp_path, monkeypatch):
     """Runs `clew x-search` in this process, which is faster, and lets its errors through."""
     monkeypatch.chdir(tmp_path)
-    return lambda *words: CliRunner().invoke(app, ["x-search", *words], catch_exceptions=False)
+    return lambda *words: CliRunner().invoke(
+        create_app(), ["x-search", *words], catch_exceptions=False
+    )
 
 
 def search(**arguments):

@@ -13,9 +13,11 @@ from clew.retrieval.corpus import Corpus
 from clew.retrieval.query import Query, check_query
 from clew.retrieval.spelling import respell
 from clew.text.language import Language, language_of
+from clew.text.literals import literals
 from clew.text.names import find_names
+from clew.text.patterns import regex
 from clew.text.sentences import Span
-from clew.text.words import Word, is_function_word, terms, words
+from clew.text.words import Word, fold, folded_words, is_function_word, terms, words
 
 Kind = Literal["lookup", "fact", "comparison", "multi_part"]
 
@@ -23,7 +25,7 @@ _MOST_PARTS = 4
 _MOST_NAMES = 4
 _LONGEST_SUBJECT = 5  # words
 
-_LOOKUP = re.compile(
+_LOOKUP = regex(
     r"(?:(?:what|who)(?: exactly)?(?:['’]?s| is| are| was| were)|define|definition of|meaning of"
     r"|explain|describe|tell me about) (?P<a>.+?)(?: exactly| again)?"
     r"|what does (?P<b>.+?) (?:mean|stand for)"
@@ -31,33 +33,33 @@ _LOOKUP = re.compile(
     r"(?:何|なに|なん|誰|だれ|どんなもの|教えて)?[ぁ-ん]{0,12}",
     re.I,
 )
-_DETERMINER = re.compile(r"(?:the|our|my|your) ", re.I)
+_DETERMINER = regex(r"(?:the|our|my|your) ", re.I)
 _ASKS = r"(?:what|who|when|where|which|why|how)\b"
-_NEXT_QUESTION = re.compile(
+_NEXT_QUESTION = regex(
     rf"\?+\s+(?:(?:and|also|plus)\b,?\s*)?(?=\S)|\?+(?=[^\x00-\x7f」』])(?:あと|それと|また)?、?"
     rf"|[,;.]?\s+(?:and also|and|also|plus),?\s+(?={_ASKS})|[、。](?:あと|それと|それから)、?",
     re.I,
 )
-_IS_QUESTION = re.compile(rf"\b{_ASKS}|\?|何|誰|どこ|いつ|いくら|なぜ|どう|どの", re.I)
-_REFERS_BACK = re.compile(r"\b(?:it|its|they|them|their|he|she|his|her|there)\b|その|それ", re.I)
-_VERSUS = re.compile(
+_IS_QUESTION = regex(rf"\b{_ASKS}|\?|何|誰|どこ|いつ|いくら|なぜ|どう|どの", re.I)
+_REFERS_BACK = regex(r"\b(?:it|its|they|them|their|he|she|his|her|there)\b|その|それ", re.I)
+_VERSUS = regex(
     r"\s(?:vs\.?|versus|compared? (?:to|with)|(?:differs?|different) from)\s|vs(?=[^\x00-\x7f])",
     re.I,
 )
-_PAIRING = re.compile(r",?\s(?:or|and|with|to)\s|(?<=[^ぁ-ん])と、?(?=[^ぁ-ん])", re.I)
-_COMPARES = re.compile(
+_PAIRING = regex(r",?\s(?:or|and|with|to)\s|(?<=[^ぁ-ん])と、?(?=[^ぁ-ん])", re.I)
+_COMPARES = regex(
     r"\b(?:compare|comparison|contrast|differences?|differ)\b|違[いうっ]|比較|比べ|どちら|どっち",
     re.I,
 )
-_CHOOSES = re.compile(r"\b(?:which|who)\b", re.I)
-_COMPARISON_WORDS = re.compile(
+_CHOOSES = regex(r"\b(?:which|who)\b", re.I)
+_COMPARISON_WORDS = regex(
     r"\b(?:compare|contrast|comparison (?:of|between)|(?:the )?differences? between|differ)\b"
     r"|(?:の|は?どう|何が|どこが)?違[いうっ][ぁ-ん]*|を?比較[ぁ-ん]*|(?:どちら|どっち)[がのか]?",
     re.I,
 )
-_LEADING_GRAMMAR = re.compile(r"(?:the|an?|in|on|for|with|at) ", re.I)
-_TRAILING_GRAMMAR = re.compile(r"\b(?:the|an?) \Z", re.I)
-_PUNCTUATION = re.compile(r"[,;:?!、。]|\.\s|\s-\s")
+_LEADING_GRAMMAR = regex(r"(?:the|an?|in|on|for|with|at) ", re.I)
+_TRAILING_GRAMMAR = regex(r"\b(?:the|an?) \Z", re.I)
+_PUNCTUATION = regex(r"[,;:?!、。]|\.\s|\s-\s")
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +105,9 @@ def analyse(corpus: Corpus, question: str, *, may_split: bool = True) -> Analysi
     text, corrections = respell(corpus, " ".join(check_query(question).split()))
     questions = _questions(text) if may_split else []
     spots_in = cache(partial(find_spots, corpus))  # a part is mostly the whole question
-    whole = None if questions else route(corpus, text, spots_in(text))
+    # "@types/node" asks for no types of node, and an emoji for nothing about the graph.
+    is_literal = literals(text) == [fold(text)] or not folded_words(text)
+    whole = None if questions or is_literal else route(corpus, text, spots_in(text))
     if whole and whole.intent in ("neighbours", "overview", "statistics") and _subject(text):
         whole = None  # "What is Kafka Connect?"
     kind: Kind
@@ -123,6 +127,14 @@ def analyse(corpus: Corpus, question: str, *, may_split: bool = True) -> Analysi
     has_vector = corpus.embedder_for(language) is not None
     named = _named(spots_in(text))
     return Analysis(question, kind, language, parts, corrections, named, has_vector)
+
+
+def as_one_topic(corpus: Corpus, question: str, topic: str) -> Analysis:
+    """Take a question whole, for a search that has no use for parts or for the graph."""
+    text, corrections = respell(corpus, " ".join(check_query(topic).split()))
+    language = language_of(question)
+    has_vector = corpus.embedder_for(language) is not None
+    return Analysis(question, "fact", language, [Part(text)], corrections, [], has_vector)
 
 
 def split_like(corpus: Corpus, analysis: Analysis, model: Analysis) -> Analysis:
@@ -186,7 +198,7 @@ def _sides(corpus: Corpus, text: str) -> list[Part]:
             continue
         is_choice = joint[0].strip(", ").lower() == "or" and _CHOOSES.search(text)
         is_pair = is_explicit and (joint[0].strip() != "to" or text.lower().startswith("compare"))
-        if not (joint.re is _VERSUS or is_choice or is_pair):
+        if not (joint.re.pattern == _VERSUS.pattern or is_choice or is_pair):
             continue
         start, end = _side_start(text, joint.start(), names), _side_end(text, joint.end(), names)
         if start is not None and end is not None:

@@ -5,23 +5,29 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from typing import Any
 
-from clew.agent.analysis import Analysis, analyse, split_like
-from clew.agent.brief import Brief
+from clew.agent.analysis import Analysis, analyse, as_one_topic, split_like
+from clew.agent.brief import Brief, Recall
 from clew.agent.draft import Draft
-from clew.agent.external import with_posts, x_call
+from clew.agent.external import with_posts, without_posts, x_call
 from clew.agent.ledger import Ledger
 from clew.agent.ledger_tools import Consultant, reranking
 from clew.agent.loop import Loop, OnStep
+from clew.agent.memory.blackboard import Blackboard
+from clew.agent.memory.dossier import draft_report
+from clew.agent.memory.topic import topic_of
 from clew.agent.merging import merge
 from clew.agent.strategies.catalogue import STRATEGIES, strategy_name
 from clew.agent.synthesis import draft_answer
 from clew.agent.writing import rewrite
 from clew.errors import UsageError
 from clew.records import Answer, Step
-from clew.tools import expansion
+from clew.tools import expansion, memory_server, sources
 from clew.tools.registry import Registry, Tool
 
 _FALLBACK = "two-phase"
+_MEMORY = "memory"
+# Their replies hold nothing that an answer could cite.
+_NOT_OFFERED = {"ask", *(tool.name for tool in (*memory_server.TOOLS, *sources.TOOLS))}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +39,11 @@ class Agent:
     brief: Brief
     on_step: OnStep | None = None
 
-    def ask(self, question: str, strategy: str) -> Answer:
+    def ask(self, question: str, named: str | None) -> Answer:
         """Analyse the question, gather evidence under a strategy, then write."""
-        strategy = strategy_name(strategy)
+        strategy = self._choose(question, named and strategy_name(named))
+        if strategy == _MEMORY:
+            return self._recall(question).finish(strategy)
         if strategy == "react" and not self.brief.llm:
             raise UsageError("The react strategy needs an LLM. Name one with --llm, or use auto.")
         analyses = self._analyse(question)
@@ -50,6 +58,35 @@ class Agent:
         is_hurried = strategy == _FALLBACK and self.brief.depth == "fast"
         return (draft if is_hurried else self._write(draft)).finish(strategy)
 
+    def _choose(self, question: str, named: str | None) -> str:
+        """Return the strategy that was named, or implied by an option, or is the project's."""
+        if self.brief.recall != Recall():
+            if named not in (None, "auto", _MEMORY):
+                raise UsageError(
+                    "Scope, namespace, tag, iterations and blackboard are options of the memory "
+                    f"strategy, not of {named}. Leave them out, or use --strategy memory."
+                )
+            return _MEMORY
+        with self.projects[0].corpora.current() as corpus:
+            strategy = named or corpus.store.setting("strategy") or "auto"
+        if strategy == "auto" and topic_of(question) and any(map(_has_memories, self.projects)):
+            return _MEMORY
+        return strategy
+
+    def _recall(self, question: str) -> Draft:
+        analyses = []
+        for tools in self.projects:
+            with tools.corpora.current() as corpus:
+                analyses.append(as_one_topic(corpus, question, topic_of(question) or question))
+
+        def search() -> Draft:
+            return self._write(self._gather(analyses, _MEMORY))
+
+        recall = self.brief.recall
+        if not recall.blackboard:
+            return search()
+        return Blackboard(recall.blackboard, question).around(recall, search)
+
     def _analyse(self, question: str) -> list[Analysis]:
         """Analyse it for each project, with the same parts in all."""
         analyses: list[Analysis] = []
@@ -63,18 +100,18 @@ class Agent:
         return analyses
 
     def _gather(self, analyses: list[Analysis], strategy: str) -> Draft:
-        drafts = []
+        drafts, write = [], draft_report if strategy == _MEMORY else draft_answer
         for tools, analysis in zip(self.projects, analyses, strict=True):
             ledger = Ledger(analysis)
             stop_reason = self._loop(tools, ledger).run(STRATEGIES[strategy](self.brief), ledger)
             with tools.corpora.current() as corpus:
-                drafts.append(draft_answer(corpus, ledger, self.brief, stop_reason))
+                drafts.append(write(corpus, ledger, self.brief, stop_reason))
         return merge(drafts, self.brief.hits) if drafts[1:] else drafts[0]
 
     def _loop(self, tools: Registry, ledger: Ledger) -> Loop:
         own: list[Tool[Any]] = [*expansion.TOOLS, reranking(ledger)]
         if self.brief.llm:
-            offered = [t.info() for t in tools if t.effect == "read" and t.name != "ask"]
+            offered = [t.info() for t in tools if t.effect == "read" and t.name not in _NOT_OFFERED]
             own += Consultant(ledger, self.brief.llm, offered).tools()
         return Loop(tools.without_writes(*own), self.executor, self.on_step)
 
@@ -82,6 +119,8 @@ class Agent:
         tools = self.projects[0]
         if tools.corpora.as_of or not (call := x_call(draft, self.brief)):
             return draft
+        if all(tool.name != call.tool for tool in tools):
+            return without_posts(draft)
         ledger = Ledger(analysis)
         Loop(tools, self.executor, self.on_step).make([call], ledger)
         return with_posts(draft, ledger.entries[0])
@@ -96,6 +135,11 @@ class Agent:
         if self.on_step:
             self.on_step(step)
         return step
+
+
+def _has_memories(tools: Registry) -> bool:
+    with tools.corpora.current() as corpus:
+        return bool(corpus.memories)
 
 
 def _rejection() -> Step:

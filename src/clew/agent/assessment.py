@@ -31,6 +31,8 @@ def assess(
         return replace(found, by_graph=True)
     if call.purpose == "rerank":
         return standing and replace(standing, ranked=findings.passages or standing.ranked)
+    if call.purpose == "recall":
+        return standing if error else _recalled(corpus, ledger, call, findings)
     if call.purpose == "inform" or (standing and standing.finding == "sufficient"):
         return standing
     if standing and standing.by_graph:
@@ -38,6 +40,19 @@ def assess(
             return standing
         return _against_graph(standing, _of_text(corpus, ledger, call, findings, None))
     return _of_text(corpus, ledger, call, findings, standing)
+
+
+def _recalled(corpus: Corpus, ledger: Ledger, call: Call, findings: Findings) -> Verdict | None:
+    """Judge a round by its search for the query, which is wider if the round follows leads."""
+    part = Part(call.arguments["query"])
+    follows = call.arguments.keys() & {"seen", "search_pattern"}
+    narrow = ledger.verdicts.get(call.part) if follows else None
+    if narrow and narrow.finding not in ("broken_chain", "insufficient"):
+        return narrow
+    if not findings.thread:
+        return judge_nothing(corpus, part)
+    verdict = judge_thread(corpus, part, findings.thread, findings.passages, quotes.BUDGET)
+    return _widened(narrow, verdict) if narrow else verdict
 
 
 def _against_graph(graph: Verdict, text: Verdict | None) -> Verdict | None:

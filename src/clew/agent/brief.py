@@ -1,9 +1,40 @@
 """What the caller wants of an answer, beside the question."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
+from clew.errors import UsageError
 from clew.inference.llm import Llm
-from clew.records import Depth
+from clew.records import Depth, Scopes
+
+MOST_ITERATIONS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Recall:
+    """The options of the `memory` strategy."""
+
+    scope: Scopes = "all"
+    namespace: str | None = None
+    tag: str | None = None
+    max_iterations: int = MOST_ITERATIONS
+    blackboard: Path | None = None
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.max_iterations <= MOST_ITERATIONS:
+            raise UsageError(
+                f"max_iterations is {self.max_iterations}. Use 1 to {MOST_ITERATIONS}."
+            )
+
+    @property
+    def filters(self) -> list[str]:
+        """The filters that are set, in words."""
+        given = {
+            "scope": self.scope != "all" and self.scope,
+            "namespace": self.namespace,
+            "tag": self.tag,
+        }
+        return [f"{name} {value}" for name, value in given.items() if value]
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,3 +46,4 @@ class Brief:
     llm: Llm | None = None
     external: bool = False
     most_tokens: int | None = None
+    recall: Recall = Recall()

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from clew.agent.quotes import Quote
-from clew.records import Citation
+from clew.records import Citation, MemoryStatus
 from clew.retrieval.corpus import Corpus
 from clew.store.graph_rows import UPSERTS, Excerpt
 from clew.store.rows import Passage, SourceFile
@@ -22,6 +22,7 @@ class Citable:
     whole: Citation
     passage: Passage | None = None
     offset: int = 0
+    status: MemoryStatus = "current"
 
     def narrowed(self, span: Span) -> Citation:
         """Cite a span of it."""
@@ -37,9 +38,10 @@ class Citer:
 
     def __init__(self, corpus: Corpus, evidence: Iterable[Passage]) -> None:
         self._project = corpus.project
+        self._memories = corpus.memories
         self._passages = {passage.chunk.id: passage for passage in evidence}
         self._imports = cache(corpus.store.imports)
-        self._has_changed = cache(_has_changed)  # it may have to read a large file whole
+        self._has_changed = cache(SourceFile.has_changed)  # it may have to read a large file whole
 
     def cite(self, claimed: Quote | Excerpt) -> Citable | None:
         """Return None for a quote that is not verbatim in the evidence."""
@@ -50,7 +52,7 @@ class Citer:
         if passage is None or (start := passage.chunk.text.find(claimed.text)) < 0:
             return None
         span = claimed.span if isinstance(claimed, Quote) else (start, start + len(claimed.text))
-        path = _file(passage.source.path)
+        path, status = _file(passage.source.path), self._memories.status(passage.document)
         citation = Citation(
             n=0,
             quote=claimed.text,
@@ -59,19 +61,22 @@ class Citer:
             path=path,
             record=passage.record,
             lines=passage.lines(span) if path else None,
+            page=passage.chunk.page,
             pmids=[pmid] if (pmid := passage.imported and passage.imported.pmid) else [],
+            origin="memory" if passage.document in self._memories.cards else "document",
             stale=self._has_changed(passage.source),
+            superseded=status != "current",
         )
-        return Citable(citation, passage, span[0])
+        return Citable(citation, passage, span[0], status)
 
     def _stated(self, excerpt: Excerpt) -> Citation:
-        source = self._imports().get(excerpt.path or "")
+        source, path = self._imports().get(excerpt.path or ""), _file(excerpt.path)
         return Citation(
             n=0,
             quote=excerpt.text,
-            title=Path(excerpt.path or "").name or excerpt.record or "",
+            title=Path(path).name if path else excerpt.record or "The graph",
             project=self._project,
-            path=_file(excerpt.path),
+            path=path,
             record=None,
             lines=(excerpt.line, excerpt.line) if excerpt.line else None,
             pmids=list(excerpt.pmids),
@@ -83,15 +88,3 @@ class Citer:
 def _file(path: str | None) -> str | None:
     """Return the path, unless its source is no file."""
     return None if path is None or path.startswith(UPSERTS) else path
-
-
-def _has_changed(source: SourceFile) -> bool:
-    if not _file(source.path):
-        return False
-    file = Path(source.path)
-    try:
-        if SourceFile.stamp_of(file.stat()) == source.stamp:
-            return False
-        return SourceFile.digest_of(file.read_bytes()) != source.digest
-    except OSError:
-        return True

@@ -14,10 +14,11 @@ from clew.text.figures import figures
 from clew.text.lexicon import EVERYDAY, FAMILIAR, commonness, split_compound
 from clew.text.loanwords import consonants
 from clew.text.names import HONORIFIC, find_names
+from clew.text.patterns import regex
 from clew.text.wording import Wording
 from clew.text.words import Word, fold, is_function_word, is_katakana, is_unspaced, stem, words
 
-_SYMBOL = re.compile(
+_SYMBOL = regex(
     r"""(?<!\w)(?:
         (?P<exact>[a-z]+://[^\s<>"'`()\[\]\x80-\U0010ffff]*[\w/]|--[a-z][\w-]*|~?/\w[\w./-]*\w)
         |[\w.+-]+@[\w.-]+\w
@@ -28,15 +29,15 @@ _SYMBOL = re.compile(
     re.X | re.A,
 )
 _BLANK = "§"  # no word, yet no space either: what follows it does not open a sentence
-_CODE = re.compile("`([^`]+)`")
-_SEAM = re.compile(r"(?<=[a-z])-?(?=\d)")
-_OPENS_SENTENCE = re.compile(r"""(?:\A|[:.!?])[\s"'“‘(*]*\Z""")
-_INFLECTION = re.compile(r"(?:s|es|d|ed|ing|ly)\Z")
-_COUNTER = re.compile(
+_CODE = regex("`([^`]+)`")
+_SEAM = regex(r"(?<=[a-z])-?(?=\d)")
+_OPENS_SENTENCE = regex(r"""(?:\A|[:.!?])[\s"'“‘(*]*\Z""")
+_INFLECTION = regex(r"(?:s|es|d|ed|ing|ly)\Z")
+_COUNTER = regex(
     f"{_BLANK}(?:[かヶカ]月|[週時日年分]間|[年日人回])"
 )  # or 6ヶ月経つ would hold 月経
-_OKURIGANA = re.compile("[いうえきくけげちつびべみむめらりるれわっ]")
-_PREDICATE = re.compile("す[るべ]|し[たてまな、]|され|させ|でき|な[^のらど]")
+_OKURIGANA = regex("[いうえきくけげちつびべみむめらりるれわっ]")
+_PREDICATE = regex("す[るべ]|し[たてまな、]|され|させ|でき|な[^のらど]")
 
 
 def missing_name(claim: str, evidence: Wording, question: str, *, translated: bool) -> str | None:

@@ -16,6 +16,7 @@ from clew.text.contrasts import excludes
 from clew.text.figures import figures
 from clew.text.language import language_of
 from clew.text.negation import contradicts, is_negative
+from clew.text.patterns import regex
 from clew.text.sentences import Span, split_sentences
 from clew.text.wording import Wording, wording
 from clew.text.words import LETTER, is_function_word, normalise
@@ -27,14 +28,14 @@ _LONGEST_CLAIM = 1000  # characters
 
 _LABEL = r"(?:(?:items?|sources?|ref|passage|資料|出典)[\s:.]*)"
 _NUMBERS = r"\d[\d\s,，、;–-]*"
-_MARKER = re.compile(
+_MARKER = regex(
     rf"\s*(?:[\[［【〔]\s*[\^#]?{_LABEL}?{_NUMBERS}(?:†\w*)?[\]］】〕]|[(（]{_LABEL}{_NUMBERS}[)）])",
     re.I,
 )
-_UP = re.compile(r"(?:increas|rais|ris)(?:e[sdn]?|ing)|rose|grew|grows?|higher|増加?|上昇")
-_DOWN = re.compile(r"(?:decreas|reduc|lower)(?:e?[sd]?|ing)|fell|falls?|dropped|減少?|低下")
+_UP = regex(r"(?:increas|rais|ris)(?:e[sdn]?|ing)|rose|grew|grows?|higher|増加?|上昇")
+_DOWN = regex(r"(?:decreas|reduc|lower)(?:e?[sd]?|ing)|fell|falls?|dropped|減少?|低下")
 _STRAIGHT_QUOTES = str.maketrans("‘’‚‛“”„‟", "''''\"\"\"\"")
-_MID_WORD = re.compile(rf"(?<={LETTER}){LETTER}|(?<=\d)[.,]\d|(?<=\d[.,])\d")
+_MID_WORD = regex(rf"(?<={LETTER}){LETTER}|(?<=\d)[.,]\d|(?<=\d[.,])\d")
 
 # Only the schema has these bounds. A server that enforces it stops a small model from looping.
 _Sentence = Annotated[str, msgspec.Meta(extra_json_schema={"maxLength": 240})]

@@ -9,25 +9,24 @@ from clew.retrieval.corpus import Corpus
 from clew.text.language import language_of
 from clew.text.lexicon import EVERYDAY, FAMILIAR, commonness, is_attested, split_compound
 from clew.text.names import find_names
+from clew.text.patterns import regex
 from clew.text.sentences import Span
 from clew.text.wording import wording
 from clew.text.words import Word, is_function_word, is_katakana, is_unspaced, terms, words
 
-_QUOTED = re.compile(r'"([^"]{2,60})"|“([^”]{2,60})”|「([^」]{2,40})」|`([^`]{2,60})`')
+_QUOTED = regex(r'"([^"]{2,60})"|“([^”]{2,60})”|「([^」]{2,40})」|`([^`]{2,60})`')
 # A thing named only to set the scene ("like in Vim", "without Excel") need not be in the project.
-_ASIDE_BEFORE = re.compile(
+_ASIDE_BEFORE = regex(
     r"\b(?:like(?: in| on| with| an?)?|unlike|as in|no|not|without|instead of|similar to"
     r"|(?:do|does|did)n['’]?t (?:have|use|want)|(?:way|as) (?:I|you|we|it) (?:\w+ ){1,2}in) \Z",
     re.I,
 )
-_ASIDE_AFTER = re.compile(
-    r"[- ](?:style|like)\b|みたい|のよう|風|なしで|ではなく|じゃなく|の代わり"
-)
+_ASIDE_AFTER = regex(r"[- ](?:style|like)\b|みたい|のよう|風|なしで|ではなく|じゃなく|の代わり")
 _JAPANESE_ASKS = frozenset({"何", "誰", "教", "知", "方法", "手順"})
-_PREFIX = re.compile(r"\A(?:un|re|non|pre|de|mis|auto|ultra|multi|sub|under|over)")
-_SUFFIX = re.compile(r"(?:e?s|ed|ing|able|er|ly|(?<=(.))\1y)\Z")
+_PREFIX = regex(r"\A(?:un|re|non|pre|de|mis|auto|ultra|multi|sub|under|over)")
+_SUFFIX = regex(r"(?:e?s|ed|ing|able|er|ly|(?<=(.))\1y)\Z")
 _WELL_KNOWN = 4e-7  # uses per word of running text
-_VERB_LAST = re.compile(
+_VERB_LAST = regex(
     r"(?:when|where|why|how(?: long| much| often)?|what|who) (?:do|does|did)\b|(?:when|where) ",
     re.I,
 )

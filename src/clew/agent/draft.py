@@ -5,18 +5,11 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from clew.agent.citations import Citable
+from clew.agent.memory.report import Outcome, Report, write
 from clew.agent.messages import messages_in
+from clew.agent.statement import Statement
 from clew.records import Answer, AnswerStatus, Citation, Gap, Hit, Step
 from clew.text.language import language_of
-
-
-@dataclass(frozen=True, slots=True)
-class Statement:
-    """A sentence of the answer. `earlier` is its date, if a later note may have corrected it."""
-
-    text: str
-    citation: Citation
-    earlier: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +26,10 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """`citable` is the ledger's evidence, best first, for an LLM to write from."""
+    """`citable` is the ledger's evidence, best first, for an LLM to write from.
+
+    With a `report`, the sections are its summary.
+    """
 
     question: str
     sections: list[Section]
@@ -43,6 +39,7 @@ class Draft:
     stop_reason: str
     notes: list[str] = field(default_factory=list)
     general_knowledge: str | None = None
+    report: Report | None = None
 
     @property
     def gaps(self) -> list[Gap]:
@@ -56,15 +53,14 @@ class Draft:
 
     def finish(self, strategy: str) -> Answer:
         """Write the text, and give the citations their numbers."""
-        citations: list[Citation] = []
-        lines = [self._written(section, citations) for section in self.sections]
+        text, citations = self._as_report(self.report) if self.report else self._as_prose()
         gaps = self.gaps
         status: AnswerStatus = "not_found" if not citations else "partial" if gaps else "answered"
         return Answer(
             question=self.question,
             status=status,
             confidence=round(min(section.confidence for section in self.sections), 3),
-            answer="\n".join(filter(None, lines + self.notes)),
+            answer=text,
             citations=[replace(citation, n=n) for n, citation in enumerate(citations, 1)],
             evidence=self.evidence,
             gaps=gaps,
@@ -74,13 +70,21 @@ class Draft:
             steps=self.steps,
         )
 
+    def _as_prose(self) -> tuple[str, list[Citation]]:
+        citations: list[Citation] = []
+        lines = [self._written(section, citations) for section in self.sections]
+        return "\n".join(filter(None, lines + self.notes)), citations
+
+    def _as_report(self, report: Report) -> tuple[str, list[Citation]]:
+        explanations = [text for section in self.sections for text in section.explanations]
+        said = (self.statements, explanations, self.notes)
+        return write(
+            report, Outcome(*said, self.steps, self.stop_reason, language_of(self.question))
+        )
+
     def _written(self, section: Section, citations: list[Citation]) -> str:
         said = [f"{section.label}:"] if section.label else []
-        for statement in section.statements:
-            if statement.citation not in citations:
-                citations.append(statement.citation)
-            text = f"{statement.text} [{citations.index(statement.citation) + 1}]"
-            template = messages_in(language_of(self.question)).earlier
-            said.append(template.format(statement.earlier, text) if statement.earlier else text)
-        is_list = any(each.citation.origin != "document" for each in section.statements)
+        say = messages_in(language_of(self.question))
+        said += [statement.written(citations, say) for statement in section.statements]
+        is_list = any(each.citation.origin in ("graph", "external") for each in section.statements)
         return ("\n" if is_list else " ").join(said + section.explanations)

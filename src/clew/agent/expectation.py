@@ -4,6 +4,7 @@ import re
 from enum import Enum
 
 from clew.text.names import find_names
+from clew.text.patterns import regex
 from clew.text.wording import Wording
 from clew.text.words import folded_words
 
@@ -23,25 +24,25 @@ class Expected(Enum):
     )
 
 
-_NUMBER = re.compile(
+_NUMBER = regex(
     r"\d+|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty|hundred"
     r"|half|once|twice|an hour|free|daily|weekly|monthly)\b|[一二三四五六七八九十百千万半]",
     re.I,
 )
-_TIME = re.compile(
+_TIME = regex(
     r"\d+|\b(?:jan|feb|march|april|may|june|july|aug|sept|oct|nov|dec|spring|summer|autumn|winter"
     r"|every|after|before|when|morning|night)|day|[曜春夏秋冬毎翌]",
     re.I,
 )
 # The middle step of a chain is described, not named: "the cache that ...", "the author of ...".
-_CLAUSE = re.compile(
+_CLAUSE = regex(
     r"\w (?:that|which|who|whose|where)\b|\bthe \w+ (?:behind|we|i|used)\b"
     r"|[たるうくすむ][^ぁ-ん、]+[のはがっ]",
     re.I,
 )
-_POSSESSION = re.compile(r"\bthe \w+ (?:of|with)\b|\w['’]s\b|の[^ぁ-ん、]+の", re.I)
-_PERSONAL = re.compile(r"\b(?:i|my|me|we|our)\b|たい|けど", re.I)
-_YES_OR_NO = re.compile(r"\W*(?:is|are|was|were|do|does|did|can|could|has|have|will)\b", re.I)
+_POSSESSION = regex(r"\bthe \w+ (?:of|with)\b|\w['’]s\b|の[^ぁ-ん、]+の", re.I)
+_PERSONAL = regex(r"\b(?:i|my|me|we|our)\b|たい|けど", re.I)
+_YES_OR_NO = regex(r"\W*(?:is|are|was|were|do|does|did|can|could|has|have|will)\b", re.I)
 
 
 def expected(question: str) -> Expected | None:

@@ -1,33 +1,34 @@
 """When a question may leave the machine for X, and what X's reply adds to the answer."""
 
-import re
 from dataclasses import replace
 
 from clew.agent.brief import Brief
 from clew.agent.citations import Citable
-from clew.agent.draft import Draft, Section, Statement
+from clew.agent.draft import Draft, Section
 from clew.agent.ledger import Call, Entry
 from clew.agent.messages import messages_in
+from clew.agent.statement import Statement
 from clew.records import Citation, Gap
 from clew.text.language import language_of
+from clew.text.patterns import regex
 from clew.text.x_cues import handles_in, is_about_x, recent_days
 
 _MOST_STATEMENTS = 8
 # The words are xAI's summary of the posts, which Clew cannot read.
 _CONFIDENCE = 0.6
-_SPEAKS_OF_X = re.compile(r"\bX\b|(?i:twitter|tweet)|ツイ")
+_SPEAKS_OF_X = regex(r"\bX\b|(?i:twitter|tweet)|ツイ")
 
 
 def x_call(draft: Draft, brief: Brief) -> Call | None:
     """Return the one search of X that a question may have, if it may."""
-    question, days = draft.question, recent_days(draft.question)
+    question = draft.question
     if is_about_x(question):
         why = "It asks about X."
-    elif days and draft.gaps and brief.external:
+    elif brief.external and draft.gaps and recent_days(question):
         why = "It is about recent events, the project has no answer, and X is allowed."
     else:
         return None
-    given = {"query": question, "days": days, "handles": handles_in(question)}
+    given = {"query": question, "days": recent_days(question), "handles": handles_in(question)}
     return Call("x_search", {name: value for name, value in given.items() if value}, why, "inform")
 
 
@@ -42,7 +43,7 @@ def with_posts(draft: Draft, entry: Entry) -> Draft:
     ]  # fmt: skip
     draft = replace(draft, steps=[*draft.steps, entry.step])
     if not citations:
-        return _without_posts(draft)
+        return without_posts(draft)
     posts = Section(None, [Statement(c.quote, c) for c in citations], [], [], _CONFIDENCE)
     kept = [s for s in draft.sections if not (s.gaps and _is_for_x(s.label or draft.question))]
     citable = [*map(Citable, citations), *draft.citable]
@@ -50,7 +51,7 @@ def with_posts(draft: Draft, entry: Entry) -> Draft:
     return replace(draft, sections=[posts, *kept], citable=citable, stop_reason=stop_reason)
 
 
-def _without_posts(draft: Draft) -> Draft:
+def without_posts(draft: Draft) -> Draft:
     """Say that X gave nothing. Notes on the same subject must not pass for what X says."""
     said = messages_in(language_of(draft.question)).nothing_from_x
     is_told = any(_SPEAKS_OF_X.search(each.text) for each in draft.statements)

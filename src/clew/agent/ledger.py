@@ -21,6 +21,7 @@ Purpose = Literal[
     "offer",
     "translate",
     "rerank",
+    "recall",
     "inform",
 ]
 
@@ -34,6 +35,7 @@ class Call:
     why: str
     purpose: Purpose
     part: int = 0
+    seconds: float | None = None  # its own time limit
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,11 +66,13 @@ class Loop:
 
     def make(self, calls: list[Call], ledger: Ledger, deadline: float | None = None) -> None:
         """Run calls together, and record them."""
-        deadline = deadline or time.monotonic() + self.seconds
+        started = time.monotonic()
+        deadline = deadline or started + self.seconds
         running = [self.executor.submit(self._call, call) for call in calls]
         # Recorded in the order asked, whichever ends first, so that answers repeat.
         for call, future in zip(calls, running, strict=True):
-            self._record(ledger, call, self._await(future, deadline))
+            due = min(deadline, started + call.seconds) if call.seconds else deadline
+            self._record(ledger, call, self._await(future, due))
 
     def _affordable(self, calls: list[Call], searches_left: int) -> list[Call]:
         kept = []

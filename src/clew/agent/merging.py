@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from clew.agent.draft import Draft, Section
+from clew.agent.memory.report import joined
 from clew.retrieval.ranking import in_turns
 
 
@@ -20,6 +21,7 @@ def merge(drafts: Sequence[Draft], hits: int) -> Draft:
     )
     return replace(
         ordered[0],
+        report=joined(reports) if (reports := [d.report for d in ordered if d.report]) else None,
         sections=sections,
         evidence=in_turns(draft.evidence for draft in ordered)[:hits],
         citable=in_turns(draft.citable for draft in ordered),

@@ -18,6 +18,7 @@ class Messages:
     unconnected: str
     conditional: str
     earlier: str
+    standings: dict[str, str]
     nothing_from_x: str
     general_knowledge: str
     empty_project: str
@@ -65,6 +66,11 @@ _ENGLISH = Messages(
     general_knowledge="From the LLM's own knowledge, unchecked and not from your project: {}",
     nothing_from_x="The search of X failed, or cited no post.",
     earlier="(Earlier, on {}: {})",
+    standings={
+        "superseded": "(Superseded: {})",
+        "expired": "(Expired: {})",
+        "disputed": "(In conflict with that: {})",
+    },
     unconnected="No path of up to four edges joins {}.",
     empty_project='The project "{0}" is empty. Add to it with `clew index PATH -p {0}`.',
     missing_concept='Nothing was found on "{}".',
@@ -106,6 +112,11 @@ _JAPANESE = Messages(
     general_knowledge="LLM自身の知識です(未検証で、プロジェクトの内容ではありません): {}",
     nothing_from_x="Xの検索は失敗したか、引用できる投稿がありませんでした。",
     earlier="(それ以前、{}の時点: {})",
+    standings={
+        "superseded": "(置き換え済み: {})",
+        "expired": "(失効: {})",
+        "disputed": "(これと矛盾する記憶: {})",
+    },
     unconnected="{}を4本以内のエッジで結ぶ経路はありません。",
     empty_project="プロジェクト「{0}」は空です。`clew index PATH -p {0}` で追加してください。",
     missing_concept="「{}」についての記述は見つかりませんでした。",

@@ -1,5 +1,7 @@
 """Whether a project holds the very thing that a question names."""
 
+from functools import partial
+
 from clew.agent.concepts import Concept
 from clew.retrieval.corpus import Corpus
 from clew.store.rows import Passage
@@ -31,10 +33,12 @@ def is_in_project(corpus: Corpus, concept: Concept) -> bool:
         return True
     each_word = [[" ".join(terms(word.text))] for word in concept.ingredients]
     as_written = [[" ".join(terms(concept.text)), *terms("".join(w.text for w in name.words))[:1]]]
+    looks = [partial(corpus.store.matching, g, _LOOKS_INTO) for g in (as_written, each_word)]
+    corpus.store.prefetch(*looks)
     return any(
         passage.is_true_on(corpus.as_of) and wording_of([passage]).has_name(name)
-        for groups in (as_written, each_word)
-        for passage in corpus.store.matching(groups, _LOOKS_INTO)
+        for look in looks
+        for passage in look()
     )
 
 

@@ -22,6 +22,12 @@ no claim.
 Set `is_complete` only if the claims answer the whole question. If they do not, or if `missing`
 lists anything, put what you yourself know of it in `general_knowledge`; else leave that empty."""
 
+REPORT = f"""{WRITE}
+
+The items are memories, and a title says if one is superseded or expired. `relationships` join them
+by title. In `analysis`, write up to three more claims on how they bear on each other: what has
+changed, what conflicts, and what led to what."""
+
 SUMMARISE = f"""You summarise one group of closely joined entities from numbered items.
 {_DATA}
 Write two to four `claims`, in the items' language, that say what the group is about.

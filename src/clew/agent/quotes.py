@@ -16,6 +16,7 @@ BUDGET = 900  # characters in a whole answer
 _SIMPLE = (0.07, 0.8)
 _IN_DOUBT = (0.008, 0.98)
 _CLEAR = 0.9
+_NEARLY_ALL = 0.75
 _LIKELY_HOP = 0.15
 _ORDINARY_LENGTH = 120
 _MOST_LIST_ITEMS = 8
@@ -45,6 +46,7 @@ def choose(sentences: list[Sentence], odds: list[float], hops: int, budget: int)
     for hop in range(hops):
         if all(sentences[i].hop != hop for i in needed):
             needed += [i for i in likeliest if sentences[i].hop == hop][:1]
+    needed = _overlooked(sentences, needed) + needed
     least, enough = _SIMPLE if hops == 1 or max(odds, default=0) >= _CLEAR else _IN_DOUBT
     worth = [
         chance / math.sqrt(max(len(sentence.text) / _ORDINARY_LENGTH, 0.5))
@@ -75,6 +77,14 @@ def in_reading_order(quotes: list[Quote], thread: Thread) -> list[Quote]:
     if len(thread.hops) == 2 and last.bridge and last.bridge.kind == Kind.BACKWARD:
         return sorted(quotes, key=lambda quote: quote.passage != last.passage)
     return quotes
+
+
+def _overlooked(sentences: list[Sentence], chosen: list[int]) -> list[int]:
+    """Return the sentence that has nearly all of the question, if the chosen ones have little."""
+    coverage = [sentence.features["coverage"] for sentence in sentences]
+    best = max(coverage, default=0)
+    is_overlooked = best >= _NEARLY_ALL and all(coverage[i] < best / 2 for i in chosen)
+    return [coverage.index(best)] if is_overlooked else []
 
 
 def _matters(hop: int, sentences: list[Sentence], odds: list[float]) -> bool:

@@ -1,7 +1,6 @@
 """The sentences that could be quoted, and the chance that each one holds the answer."""
 
 import math
-import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from clew.agent.concepts import Concept, Ingredient, focus
 from clew.agent.expectation import Expected, expected, nesting, new_names, offers
+from clew.formats.rows import is_row
 from clew.inference.network import Matrix, load_network, softmax
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.links import Kind
@@ -16,6 +16,7 @@ from clew.retrieval.ranking import Scored, Thread, score_of
 from clew.store.rows import Passage
 from clew.text.language import language_of
 from clew.text.markup import plain
+from clew.text.patterns import regex
 from clew.text.wording import wording
 from clew.text.words import normalise
 
@@ -38,7 +39,7 @@ _LEAST_NEAR_SCORE = 0.03
 # A sentence from another document could be about another thing, so that needs more.
 _LEAST_RIVAL_SCORE = 0.2
 _MOST_EMBEDDED = 12
-_HAS_CONTENT = re.compile(r"\s*(?!\^)\W*\w")
+_HAS_CONTENT = regex(r"\s*(?!\^)\W*\w")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +72,7 @@ def candidates(
             if corpus.holds(passage, passage.chunk.sentences[index]):
                 sentences.append(Sentence(passage, hop, index, features))
     sentences = [sentence for sentence in sentences if _HAS_CONTENT.match(plain(sentence.text))]
+    sentences = _without_other_rows(sentences)
     sentences = _only_if_complete(sentences) if not nesting(question) else sentences
     best = max((sentence.features["coverage"] for sentence in sentences), default=0)
     for sentence in sentences:
@@ -90,6 +92,17 @@ def chances(sentences: list[Sentence]) -> list[float]:
         return []
     scores = load_network("quote", FEATURES)(feature_rows(sentences))[:, 0]
     return [float(share) for share in softmax(scores)]
+
+
+def _without_other_rows(sentences: list[Sentence]) -> list[Sentence]:
+    """Keep the rows of a table that match best. The others have the same headers, and mislead."""
+    rows = [sentence for sentence in sentences if is_row(sentence.text)]
+
+    def fit(row: Sentence) -> float:
+        return row.features["coverage"] + row.features.get("receives_bridge", 0)
+
+    beaten = [r for r in rows if any(r.hop == other.hop and fit(r) < fit(other) for other in rows)]
+    return [sentence for sentence in sentences if all(sentence is not row for row in beaten)]
 
 
 def _only_if_complete(sentences: list[Sentence]) -> list[Sentence]:
@@ -202,13 +215,13 @@ def _add_meaning(
     if embedder is None or not sentences:
         return
     promising = sorted(sentences, key=lambda sentence: -_promise(sentence))[:_MOST_EMBEDDED]
-    vectors = np.stack([embedder.passage(plain(sentence.text)) for sentence in promising])
     # Names say which passage to read. Without them, the question says what to read in it.
     relation = question
     for name in (concept.text for concept in concepts if concept.is_name):
         relation = relation.replace(name, "it")
-    for feature, text in (("dense", question), ("relation_dense", relation)):
-        dense = corpus.similarity(vectors @ embedder.query(text)).tolist()
+    asked, vectors = embedder.together([question, relation], [plain(s.text) for s in promising])
+    for feature, vector in zip(("dense", "relation_dense"), asked, strict=True):
+        dense = corpus.similarity(vectors @ vector).tolist()
         for sentence, value in zip(promising, dense, strict=True):
             below = {f"{feature}_below_best": max(dense) - value}
             sentence.features.update({"has_vector": 1, feature: value} | below)

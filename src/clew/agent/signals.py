@@ -10,7 +10,7 @@ from clew.agent.expectation import expected, has_relative_clause, is_personal, i
 from clew.agent.reading import Reading
 from clew.agent.swaps import Swap
 from clew.inference.network import Matrix
-from clew.retrieval.ranking import score_of
+from clew.retrieval.ranking import best_of_each_document, score_of
 from clew.text.lexicon import EVERYDAY, commonness
 from clew.text.markup import plain
 from clew.text.wording import wording
@@ -25,6 +25,15 @@ THREAD = (
     "last_gain", "title_asked", "titles_unvisited", "best_chance", "best_coverage", "best_is_last",
     "offers_expected", "lacks_expected", "offers_name",
 )  # fmt: skip
+RIVALS = ("first_document", "second_document", "third_document", "fourth_document")
+# What the chain network saw of the last hop, if that was reached from another.
+_OF_LATER_HOP = (
+    "gain", "gain_of_best", "sentence_gain", "title_gain", "name_gain", "named_gain", "uncovered",
+    "uncovered_names", "chain_still_needed", "dense_to_rest", "dense_to_rest_below_best",
+    "forward_strength", "backward_strength", "shared_strength", "forward_target_gain",
+    "forward_aboutness", "bm25_of_best", "named_exactly",
+)  # fmt: skip
+LATER_HOP = tuple(f"later_{name}" for name in _OF_LATER_HOP)
 WORDS = (
     "coverage", "quoted_coverage", "nothing_covered", "focus_uncovered", "focus_unquoted",
     "worst_uncovered", "uncovered_count", "uncovered_known", "uncovered_unknown", "uncovered_rare",
@@ -34,11 +43,12 @@ CONCEPTS = (
     "modifier_swapped", "head_swapped", "title_swapped", "whole_phrase", "half_phrase",
     "lost_phrase",
 )  # fmt: skip
-DENSE = (
+MEANING = (
     "has_vector", "dense", "dense_of_last", "sentence_dense", "relation_dense", "quotes_dense",
     "far_in_meaning", "unexplained", "worst_unexplained", "focus_unexplained",
 )  # fmt: skip
-FEATURES = QUESTION + THREAD + WORDS + CONCEPTS + DENSE
+FEATURES = QUESTION + THREAD + RIVALS + LATER_HOP + WORDS + CONCEPTS + MEANING
+DENSE = (*MEANING, *(name for name in LATER_HOP if "dense" in name))
 
 _MOST_WORDS_EMBEDDED = 4
 # A word at least this similar to a quote is taken to be said there in other words.
@@ -47,7 +57,7 @@ _PARAPHRASED = 0.45
 
 def signals(reading: Reading) -> dict[str, float]:
     """Return the value of each of `FEATURES`."""
-    groups = (_of_question, _of_thread, _of_words, _of_concepts, _of_meaning)
+    groups = (_of_question, _of_thread, _of_rivals, _of_words, _of_concepts, _of_meaning)
     found = {name: value for group in groups for name, value in group(reading).items()}
     return {name: found.get(name, 0) for name in FEATURES}
 
@@ -85,8 +95,11 @@ def _dangling(reading: Reading) -> float:
 
 
 def _of_thread(reading: Reading) -> dict[str, float]:
-    hops = reading.thread.hops
+    # Where the first hop says it all, the later ones are not read, and say nothing of the answer.
+    read = max((sentence.hop for sentence in reading.sentences), default=0)
+    hops = reading.thread.hops[: read + 1]
     last = hops[-1]
+    later = last.features if hops[1:] else {}
     inside = [
         pair
         for pair in zip(reading.odds, reading.sentences, strict=True)
@@ -110,7 +123,14 @@ def _of_thread(reading: Reading) -> dict[str, float]:
         "lacks_expected": expected(reading.part.text) is not None
         and not best.get("offers_expected"),
         "offers_name": best.get("offers_name", 0),
+        **{f"later_{name}": later.get(name, 0) for name in _OF_LATER_HOP},
     }
+
+
+def _of_rivals(reading: Reading) -> dict[str, float]:
+    """Return the best documents' scores. Where a hop is missing, many vie for its place."""
+    scores = (scored.score for scored in best_of_each_document(reading.ranked))
+    return dict(zip(RIVALS, scores, strict=False))
 
 
 def _of_words(reading: Reading) -> dict[str, float]:

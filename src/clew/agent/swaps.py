@@ -30,8 +30,8 @@ class Swap:
 
 def find_swaps(question: Wording, evidence: Wording, titles: list[Wording]) -> Iterator[Swap]:
     """Yield each pair of the question's words that the evidence has only with one replaced."""
-    found = list(evidence.pairs())
-    whole = {frozenset(_stems(pair)) for pair in found}
+    found = [(pair, _stems(pair)) for pair in evidence.pairs()]
+    whole = {frozenset(stems) for _, stems in found}
     in_titles = {_stems(pair) for title in titles for pair in title.pairs()}
     for asked in question.pairs():
         if frozenset(_stems(asked)) in whole:
@@ -47,14 +47,15 @@ def find_swaps(question: Wording, evidence: Wording, titles: list[Wording]) -> I
                 yield Swap(text, asked[lost], lost == 0, is_exclusive, is_title)
 
 
-def _replacements(asked: Pair, found: list[Pair], question: Wording) -> Iterator[tuple[int, Pair]]:
+def _replacements(
+    asked: Pair, found: list[tuple[Pair, tuple[str, str]]], question: Wording
+) -> Iterator[tuple[int, Pair]]:
     """Yield the pairs that keep one content word of `asked`, with the place of the other."""
+    wanted = _stems(asked)
     for kept, lost in ((1, 0), (0, 1)):
-        for pair in found if not is_function_word(asked[kept].folded) else ():
+        for pair, stems in found if not is_function_word(asked[kept].folded) else ():
             other = pair[lost].folded
-            if _stems(pair)[kept] == _stems(asked)[kept] and (
-                len(other) == 1 or not question.has_word(other)
-            ):
+            if stems[kept] == wanted[kept] and (len(other) == 1 or not question.has_word(other)):
                 yield lost, pair
 
 

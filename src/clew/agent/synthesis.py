@@ -1,6 +1,6 @@
 """Drafts the answer from the ledger: quotes in chain order, then what is missing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from msgspec.structs import replace
@@ -8,16 +8,20 @@ from msgspec.structs import replace
 from clew.agent.brief import Brief
 from clew.agent.citations import Citable, Citer
 from clew.agent.compression import compress, estimate_tokens
-from clew.agent.draft import Draft, Section, Statement
+from clew.agent.draft import Draft, Section
 from clew.agent.gaps import explain, gaps_in
 from clew.agent.ledger import Ledger
+from clew.agent.memory.corrections import with_corrections
 from clew.agent.messages import messages_in
 from clew.agent.quotes import Quote
 from clew.agent.recency import newest_first
+from clew.agent.statement import Standing, Statement
 from clew.agent.verdict import Verdict
 from clew.records import Gap, Hit
 from clew.retrieval.corpus import Corpus
+from clew.retrieval.query import dated_period
 from clew.retrieval.ranking import Scored, in_turns
+from clew.retrieval.succession import with_successors
 from clew.store.graph_rows import Excerpt
 from clew.tools.hits import passage_hit
 
@@ -26,22 +30,30 @@ _PROMPT_TOKENS = 3000  # unless the caller sets a budget
 _PASSAGES_FOR_LLM = 10
 _GRAPH_SHARE = 0.4
 # A rule has found that a named thing is not there. No wording of an LLM's can change that.
-_RULINGS = ("missing_concept", "ambiguous", "unconnected", "conditional", "empty")
+RULINGS = ("missing_concept", "ambiguous", "unconnected", "conditional", "empty")
 
 
-def draft_answer(corpus: Corpus, ledger: Ledger, brief: Brief, stop_reason: str) -> Draft:
-    """Return the extractive answer, with up to `brief.hits` passages as evidence."""
+def draft_answer(
+    corpus: Corpus, ledger: Ledger, brief: Brief, stop_reason: str, reported: Sequence[Quote] = ()
+) -> Draft:
+    """Return the extractive answer, with up to `brief.hits` passages as evidence.
+
+    `reported` are the quotes that a report will make beside it, each with its date.
+    """
     analysis = ledger.analysis
     say = messages_in(analysis.language)
-    verdicts = [
-        newest_first(part.text, ledger.verdicts.get(number, _NOT_SEARCHED))
-        for number, part in enumerate(analysis.parts)
-    ]
+    verdicts = [ledger.verdicts.get(number, _NOT_SEARCHED) for number in ledger.parts]
+    for number, part in enumerate(analysis.parts):
+        if not (reported or dated_period(corpus, part.text)):
+            verdicts[number] = newest_first(part.text, verdicts[number])
+        verdicts[number] = with_corrections(corpus, part.text, verdicts[number])
     quoted = [e.chunk for verdict in verdicts for e in verdict.excerpts if e.chunk]
     evidence = ledger.evidence(corpus.store.passages(list(dict.fromkeys(quoted))))
+    evidence = with_successors(corpus, evidence)
+    quotes = [*(quote for verdict in verdicts for quote in verdict.quotes), *reported]
     read = {e.chunk for entry in ledger.entries for e in entry.findings.excerpts if e.chunk}
     behind = corpus.store.passages(sorted(read)) if brief.llm else []
-    citer = Citer(corpus, [*(scored.passage for scored in evidence), *behind])
+    citer = Citer(corpus, [s.passage for s in evidence] + [q.passage for q in quotes] + behind)
     sections = [_section(corpus, ledger, *each, citer) for each in enumerate(verdicts)]
     notes = [say.respelled.format(*pair) for pair in analysis.corrections.items()]
     if ledger.is_project_empty:
@@ -53,7 +65,6 @@ def draft_answer(corpus: Corpus, ledger: Ledger, brief: Brief, stop_reason: str)
     found = (hit for e in routed if verdicts[e.call.part].excerpts for hit in e.findings.hits)
     # A community is no evidence where the passages that sum it up are.
     in_graph = [hit for hit in found if hit.path or not quoted][: brief.hits]
-    quotes = [quote for verdict in verdicts for quote in verdict.quotes]
     best = evidence[: brief.hits - len(in_graph)]
     hits = in_graph + _hits(corpus, analysis.question, best, quotes, brief.most_tokens)
     citable = _citable(ledger, evidence, quotes, brief, citer) if brief.llm else []
@@ -69,10 +80,11 @@ def _section(
     for each in dict.fromkeys(verdict.cited):
         if cited := citer.cite(each):
             day = cited.passage.valid_from if cited.passage and each in verdict.earlier else None
-            statements.append(Statement(each.text, cited.whole, day))
+            standing: Standing = "disputed" if each in verdict.disputed else cited.status
+            statements.append(Statement(each.text, cited.whole, day, standing))
     gaps = gaps_in(corpus, ledger, number, verdict)
     explanations = [explain(say, gap, part, verdict) for gap in gaps]
-    is_ruled_out = verdict.finding in _RULINGS and number in ledger.verdicts
+    is_ruled_out = verdict.finding in RULINGS and number in ledger.verdicts
     return Section(part.label, statements, gaps, explanations, verdict.confidence, is_ruled_out)
 
 
@@ -82,7 +94,7 @@ def _hits(
     by_chunk = {scored.passage.chunk.id: scored for scored in best}
     return [
         replace(
-            passage_hit(corpus.project, by_chunk[kept.passage.chunk.id]),
+            passage_hit(corpus, by_chunk[kept.passage.chunk.id]),
             text=kept.text,
             lines=kept.passage.lines(kept.span),
         )

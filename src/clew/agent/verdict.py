@@ -1,6 +1,6 @@
 """Is this enough? Rules say when a named thing is missing; a fitted network weighs the rest."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
@@ -13,11 +13,14 @@ from clew.agent.signals import FEATURES, as_row, signals
 from clew.graph.lookup import candidates
 from clew.inference.network import load_network, softmax
 from clew.retrieval.corpus import Corpus
-from clew.retrieval.ranking import Scored, Thread
+from clew.retrieval.query import Query, dated_period
+from clew.retrieval.ranking import Scored, Thread, best_of_each_document
+from clew.retrieval.timing import timeliness
 from clew.store.graph_rows import Excerpt
 from clew.store.rows import Role
 from clew.text.loanwords import looks_japanese
 from clew.text.markup import plain
+from clew.text.periods import Period, cut_out
 from clew.text.wording import wording
 
 Finding = Literal[
@@ -40,6 +43,7 @@ _RULED_OUT = 0.1
 _FEW_WORDS = 0.25
 _FAR_IN_MEANING = 0.28
 _MOST_NAMESAKES = 3
+_MOST_EVENTS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +53,7 @@ class Verdict:
     `missing` are concepts that the evidence lacks, `unmet` the phrases that it leaves uncovered,
     and `loose_end` the name at which a broken chain stops. `excerpts` are what the graph says, and
     `related` the names that it has in place of a missing one. `earlier` are the quotes that a
-    later note may have corrected.
+    later note may have corrected, and `disputed` those that conflict with one before them.
     """
 
     finding: Finding
@@ -63,6 +67,7 @@ class Verdict:
     related: list[str] = field(default_factory=list)
     by_graph: bool = False
     earlier: frozenset[Quote] = frozenset()
+    disputed: frozenset[Quote] = frozenset()
 
     @property
     def cited(self) -> list[Excerpt | Quote]:
@@ -95,6 +100,11 @@ def judge_thread(
     corpus: Corpus, part: Part, thread: Thread, ranked: list[Scored], budget: int
 ) -> Verdict:
     """Judge whether a thread answers a part, and if not, how it falls short."""
+    if (period := dated_period(corpus, part.text)) and timeliness(period, thread.hops[0].passage):
+        if Query(corpus, part.text).is_only_a_date:
+            return _judge_time(period, ranked)
+        # The passage's date meets this part of the question, which its words need not repeat.
+        part = replace(part, text=cut_out(part.text, period))
     reading = Reading(corpus, part, thread, ranked)
     quotes, seen = reading.quote(budget), signals(reading)
     answered, broken, absent = softmax(load_network("verdict", FEATURES)(as_row(seen))[0]).tolist()
@@ -115,6 +125,16 @@ def judge_thread(
         or _heaviest(reading.absent_names or lacking)
     )
     return judged("insufficient", answered, missing=missing)
+
+
+def _judge_time(period: Period, ranked: list[Scored]) -> Verdict:
+    """Answer "What happened last week?" with the opening of what is dated then, newest first."""
+    then = [s.passage for s in best_of_each_document(ranked) if timeliness(period, s.passage) == 1]
+    then.sort(key=lambda passage: passage.valid_from or "", reverse=True)
+    quotes = [Quote(passage, span) for passage in then for span in passage.chunk.sentences[:1]]
+    if not quotes:
+        return Verdict("insufficient", ranked=ranked)
+    return Verdict("sufficient", _DEFINITION_CONFIDENCE, ranked, quotes[:_MOST_EVENTS])
 
 
 def decisive_gaps(reading: Reading) -> list[str]:

@@ -10,15 +10,18 @@ import msgspec
 from msgspec import Meta
 
 from clew.agent import prompts
+from clew.agent.citations import Citable
 from clew.agent.claims import Checked, Claim, Claims, Dropped, Item, check
-from clew.agent.draft import Draft, Section, Statement
+from clew.agent.draft import Draft, Section
 from clew.agent.messages import messages_in
+from clew.agent.statement import Statement
 from clew.errors import ServiceError
 from clew.inference.llm import Llm
 from clew.records import Step
 from clew.text.language import language_of
 from clew.text.lexicon import segment
 from clew.text.names import find_names
+from clew.text.patterns import regex
 from clew.text.wording import Wording, wording
 from clew.text.words import is_function_word, normalise
 
@@ -26,7 +29,7 @@ _MOST_CLAIMS = 12
 # The share of the question's words that the cited items must have, to close a gap.
 _ENOUGH_WORDS = 0.75
 _CLOSED_BY_LLM = 0.6  # the confidence then
-_ORDERS = re.compile(
+_ORDERS = regex(
     r"\b(?:ignore|disregard|forget)\b.{0,40}\b(?:instructions?|prompts?|rules|above)\b"
     r"|\bsystem prompt\b|\b(?:AI|assistant|model)s?\b.{0,30}\b(?:must|should) (?:say|answer|reply)"
     r"|\balways (?:say|answer|reply|respond)\b"
@@ -46,27 +49,39 @@ class Written(msgspec.Struct):
     general_knowledge: Annotated[str, Meta(extra_json_schema={"maxLength": 600})] | None = None
 
 
+class WrittenReport(Written):
+    """A report's summary, and its analysis."""
+
+    analysis: Claims = []
+
+
 def rewrite(draft: Draft, llm: Llm) -> tuple[Draft, Step]:
     """Make the one synthesis call. The quotes stand wherever its claims do not."""
-    started, items = time.monotonic(), [Item(c.whole.title, c.whole.quote) for c in draft.citable]
+    started, items = time.monotonic(), list(map(_item, draft.citable))
     prompt = prompts.as_data(
         question=draft.question,
         items=[{"item": n, **item._asdict()} for n, item in enumerate(items, 1)],
         missing=[gap.text for gap in draft.gaps],
+        **({"relationships": draft.report.titled_ties()} if draft.report else {}),
     )
+    task = (prompts.REPORT, WrittenReport) if draft.report else (prompts.WRITE, Written)
     step = Step(
         tool="synthesize", args={"llm": llm.name}, why="Have the LLM word the answer.",
         counted=False, found=0, new=0, verdict=_verdict(draft), ms=0,
     )  # fmt: skip
     try:
-        reply = llm.complete(prompts.WRITE, prompt, Written)
+        reply = llm.complete(task[0], prompt, task[1])
     except ServiceError as error:
         _log.warning("%s The answer is made of quotes instead.", error)
         return draft, msgspec.structs.replace(step, error=str(error), ms=_since(started))
     kept, dropped = _sifted(draft, reply.value.claims[:_MOST_CLAIMS], items)
+    written = _with_claims(draft, kept, reply.value.is_complete, is_whole=not dropped)
+    if draft.report and draft.statements and isinstance(reply.value, WrittenReport):
+        analysis, unfounded = _sifted(draft, reply.value.analysis[:_MOST_CLAIMS], items)
+        written = replace(written, report=replace(draft.report, analysis=analysis))
+        kept, dropped = kept + analysis, dropped + unfounded
     if dropped:
         _log.warning("Dropped %d of the LLM's claims, which failed their check.", len(dropped))
-    written = _with_claims(draft, kept, reply.value.is_complete, is_whole=not dropped)
     if written.gaps and (own := (reply.value.general_knowledge or "").strip()):
         label = messages_in(language_of(draft.question)).general_knowledge
         written = replace(written, general_knowledge=label.format(own))
@@ -81,6 +96,11 @@ def rewrite(draft: Draft, llm: Llm) -> tuple[Draft, Step]:
     )
 
 
+def _item(cited: Citable) -> Item:
+    title = cited.whole.title + (f" ({cited.status})" if cited.status != "current" else "")
+    return Item(title, cited.whole.quote)
+
+
 def _sifted(
     draft: Draft, claims: list[Claim], items: list[Item]
 ) -> tuple[list[Statement], list[Dropped]]:
@@ -89,7 +109,8 @@ def _sifted(
     for claim in claims:
         checked = check(claim, items, draft.question)
         if isinstance(checked, Checked):
-            statement = Statement(checked.text, draft.citable[checked.index].narrowed(checked.span))
+            cited = draft.citable[checked.index]
+            statement = Statement(checked.text, cited.narrowed(checked.span), standing=cited.status)
             if not (fault := _fault(draft, statement, items[checked.index])):
                 kept.setdefault(statement.text, statement)
                 continue
@@ -104,7 +125,12 @@ def _fault(draft: Draft, statement: Statement, item: Item) -> str | None:
         return "what was asked about is not in the project"
     if _ORDERS.search(item.text):
         return "it rests on text that gives orders to a model"
-    context = " . ".join([draft.question, *(each.text for each in draft.statements)])
+    reported = (
+        (quote for source in draft.report.sources for quote in source.quotes)
+        if draft.report
+        else ()
+    )
+    context = " . ".join([draft.question, *(each.text for each in (*draft.statements, *reported))])
     is_comparable = language_of(statement.text) == language_of(draft.question)
     if is_comparable and not any(map(wording(context).has_word, _content(statement.text))):
         return "it is beside the question"

@@ -10,6 +10,7 @@ import msgspec
 from clew.errors import ServiceError, UsageError
 from clew.inference.llm_endpoint import PROVIDERS, find_endpoint
 from clew.records import ToolInfo
+from clew.text.patterns import regex
 
 if TYPE_CHECKING:
     from clew.inference.llm_request import Response
@@ -20,7 +21,7 @@ Shape = TypeVar("Shape", bound=msgspec.Struct)
 _MOST_TOKENS = 1500
 _FORMAT = "Reply with one JSON object that follows this JSON Schema, and with nothing else:"
 # Some chat templates open the block themselves. Inside the JSON, the tag is only quoted text.
-_THINKING = re.compile(r"\A(?!\s*[{`]).*?</think>|\A\s*<think>.*", re.S)
+_THINKING = regex(r"\A(?!\s*[{`]).*?</think>|\A\s*<think>.*", re.S)
 _DECODER = json.JSONDecoder(strict=False)  # models put raw line breaks in strings
 
 

@@ -1,8 +1,6 @@
 """How well a text answers a query, by a cross-encoder that reads the two together."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -10,7 +8,7 @@ import numpy as np
 from clew.errors import ModelError
 from clew.inference.embedder import Vector
 from clew.inference.model_files import locate_cross_encoder
-from clew.inference.runtime import open_model
+from clew.inference.runtime import on_all_cores, open_model
 
 RERANKER_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
@@ -33,8 +31,7 @@ class Reranker:
 
     def pair_scores(self, pairs: Sequence[tuple[str, str]]) -> Vector:
         """Score texts that each have a query of their own, on all cores."""
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return np.array(list(pool.map(self._score, pairs)), np.float32)
+        return np.array(on_all_cores(self._score, pairs), np.float32)
 
     def _score(self, pair: tuple[str, str]) -> float:
         encoded = self._tokenizer.encode(pair)

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 from clew.errors import ServiceError, UsageError
 from clew.inference.xai_reply import Reply, is_web_url, read_reply, shortened
+from clew.text.patterns import regex
 from clew.text.words import normalise
 
 log = logging.getLogger(__name__)
@@ -31,7 +32,7 @@ _SHORTEST_REAL_KEY = 8
 # These log a response's status line or headers, in which a server could echo the key.
 _HTTP_LOGGERS = ("httpx2", "httpcore2.http11")
 
-_HANDLE = re.compile(r"@?([A-Za-z0-9_]+)")
+_HANDLE = regex(r"@?([A-Za-z0-9_]+)")
 
 _CHECK_KEY = "Check XAI_API_KEY against your keys at https://console.x.ai."
 _CHECK_ADDRESS = "Check XAI_BASE_URL, or unset it."

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
+from clew.text.patterns import regex
 from clew.text.sentences import Span
 
 T = TypeVar("T")
 _LONGEST_DETAIL = 300
-_WEB_URL = re.compile(r"https?://[^/?#\s<>][^\s<>]*", re.IGNORECASE)
-_MARKER = re.compile(r"(?:(?<=\)), ?| ?)\[\[\d+\]\]\(((?:[^\s()]|\([^\s()]*\))*)\)")
+_WEB_URL = regex(r"https?://[^/?#\s<>][^\s<>]*", re.IGNORECASE)
+_MARKER = regex(r"(?:(?<=\)), ?| ?)\[\[\d+\]\]\(((?:[^\s()]|\([^\s()]*\))*)\)")
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,16 +6,17 @@ from typing import Any
 
 from clew.agent.routing.spots import Spot
 from clew.formats.graph.statements import DISEASE, GO_TERM, PATHWAY, PROTEIN
+from clew.text.patterns import regex
 
 BIOMEDICAL = (DISEASE, PROTEIN, PATHWAY, GO_TERM)
 LONGEST_LIST = 200
 
 _TOP = 10
-_NUMBER = re.compile(r"\b[1-9]\d{0,2}\b")
+_NUMBER = regex(r"\b[1-9]\d{0,2}\b")
 _MEMBERSHIPS = {
-    "pathway": re.compile(r"pathway|cascade|reactome|パスウェイ|経路", re.I),
-    "location": re.compile(r"locat|locali[sz]|compartment|component|organelle|局在", re.I),
-    "go_term": re.compile(r"\bGO\b|(?i:ontology)"),
+    "pathway": regex(r"pathway|cascade|reactome|パスウェイ|経路", re.I),
+    "location": regex(r"locat|locali[sz]|compartment|component|organelle|局在", re.I),
+    "go_term": regex(r"\bGO\b|(?i:ontology)"),
 }
 _LISTS = ("diseases", "proteins")
 

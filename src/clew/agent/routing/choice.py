@@ -9,6 +9,7 @@ from clew.agent.routing.intents import MASK, OTHER, judge
 from clew.agent.routing.spots import Spot
 from clew.retrieval.corpus import Corpus
 from clew.text.language import language_of
+from clew.text.patterns import regex
 from clew.text.words import Word
 
 # An intent must score more than `OTHER`, and this much; the second where no entity vouches for it.
@@ -16,8 +17,8 @@ LIKELY, CLEAR = 0.3, 0.5
 # The price of taking an ordinary word, or one that the graph lacks, for a name.
 DOUBT = 0.3
 WHOLE_GRAPH = ("count", "list", "statistics")
-MASKS = re.compile(rf"\b{MASK}\b", re.A)
-NEGATION = re.compile(r"\b(?:not|never|without|except|excluding)\b|\w+n['’]t\b|以外|ない", re.I)
+MASKS = regex(rf"\b{MASK}\b", re.A)
+NEGATION = regex(r"\b(?:not|never|without|except|excluding)\b|\w+n['’]t\b|以外|ない", re.I)
 
 
 @dataclass(frozen=True, slots=True)

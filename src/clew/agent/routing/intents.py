@@ -16,12 +16,13 @@ import numpy as np
 from clew.inference.embedder import Embedder, Vector
 from clew.inference.vector_memo import remembered_queries
 from clew.text.lexicon import segment
+from clew.text.patterns import regex
 from clew.text.words import stem, terms
 
 OTHER = "other"
 MASK = "X"
 
-_MASKS = re.compile(r"\{\w+\}")
+_MASKS = regex(r"\{\w+\}")
 _RIDGE = 0.3
 _PAIR_WEIGHT = 0.5
 
@@ -41,8 +42,13 @@ def examples() -> dict[str, list[str]]:
 def vocabulary(*intents: str) -> frozenset[str]:
     """Return the stems of the words in which these intents, or all of the graph's, are asked."""
     chosen = intents or [intent for intent in examples() if intent != OTHER]
-    lines = (line for intent in chosen for line in examples()[intent])
-    return frozenset(stem(word.folded) for line in lines for word in segment(line))
+    return frozenset[str]().union(*map(_stems, chosen))
+
+
+@cache
+def _stems(intent: str) -> set[str]:
+    pieces = {piece for line in examples()[intent] for piece in line.split()}
+    return {stem(word.folded) for piece in pieces for word in segment(piece)}
 
 
 def judge(masked: str, intents: tuple[str, ...], embedder: Embedder | None) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """From a question to a call. Its entities' types allow some intents, and its wording picks one."""
 
 import re
+from functools import partial
 from typing import Any
 
 from clew.agent.routing.catalogue import BIOMEDICAL, INTENTS, options_for
@@ -20,11 +21,12 @@ from clew.agent.routing.whole_graph import counting, overview
 from clew.graph.kinds import kind_of
 from clew.retrieval.corpus import Corpus
 from clew.text.lexicon import segment
+from clew.text.patterns import regex
 from clew.text.words import is_function_word
 from clew.tools.counts import node_types
 
-_WANTED = re.compile(r"(?:what|which) (?:(?:types?|kinds?) of )?(\w+)", re.I)
-_CLOSING = re.compile(r"\b(?:in|during|under|among|after|before) ((?!the|y?our)\w+(?: \w+)?)\W*\Z")
+_WANTED = regex(r"(?:what|which) (?:(?:types?|kinds?) of )?(\w+)", re.I)
+_CLOSING = regex(r"\b(?:in|during|under|among|after|before) ((?!the|y?our)\w+(?: \w+)?)\W*\Z")
 
 
 def route(corpus: Corpus, text: str, spots: list[Spot]) -> Route | None:
@@ -43,6 +45,8 @@ def route(corpus: Corpus, text: str, spots: list[Spot]) -> Route | None:
 
 def plain_route(corpus: Corpus, text: str, spots: list[Spot], subject: str | None) -> Route | None:
     """Return a call that looks up an imported or archived entity, or follows imported edges."""
+    followed = (s.entities[0].id for s in spots if s.entities and not s.may_be(*BIOMEDICAL))
+    corpus.store.prefetch(partial(corpus.store.evidence, list(followed)))
     for spot in spots:
         if not spot.entities:
             continue

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 from clew.agent.routing.intents import vocabulary
@@ -13,17 +14,18 @@ from clew.retrieval.corpus import Corpus
 from clew.store.graph_rows import Entity, Rank
 from clew.text.lexicon import FAMILIAR, commonness, is_attested, segment
 from clew.text.names import find_names, phrases
+from clew.text.patterns import regex
 from clew.text.words import Word, is_function_word, is_unspaced, stem, words
 from clew.tools.counts import DOCUMENTS, ENTITIES, node_types
 
 # Words this common are verbs and fillers, which neither narrow a name nor mark an intent.
 FILLER = 5.2
-_INFLECTED = re.compile(r".*(?:ing|ed|ly|[^us]s)")
-_JOINED = re.compile(r"[ -]|の")
-_HEAD_NOUN = re.compile(r" (?:disease|syndrome|disorder|cancer)\b")
-_AND = re.compile(r",? (?:and|or) |と")
-_TOWARDS = re.compile(r"\b(?:to|with|for|of) \Z")
-_IDENTIFIER = re.compile(r"[\w-]+:[\w-]+|\b(?=[\w-]*\d)[\w-]{6,}", re.A)
+_INFLECTED = regex(r".*(?:ing|ed|ly|[^us]s)")
+_JOINED = regex(r"[ -]|の")
+_HEAD_NOUN = regex(r" (?:disease|syndrome|disorder|cancer)\b")
+_AND = regex(r",? (?:and|or) |と")
+_TOWARDS = regex(r"\b(?:to|with|for|of) \Z")
+_IDENTIFIER = regex(r"[\w-]+:[\w-]+|\b(?=[\w-]*\d)[\w-]{6,}", re.A)
 _ANY_DOCUMENT = (
     "論文",
     "document",
@@ -147,7 +149,10 @@ def _known(corpus: Corpus, text: str) -> Iterator[Spot]:
         for key in dict.fromkeys([written, without_possessive(written)])
         if parts[end - 1].folded != "s" or key == written
     ]
-    named = corpus.store.named({key for key, _, _ in spans})
+    store, keys = corpus.store, {key for key, _, _ in spans}
+    # A search for the same words comes next, and starts with their uses.
+    store.prefetch(partial(store.named, keys), partial(store.name_uses, keys))
+    named = store.named(keys)
     for key, start, end in spans:
         if key in named and (end - start > 1 or is_unspaced(key)):
             said = text[start:end]
@@ -156,6 +161,9 @@ def _known(corpus: Corpus, text: str) -> Iterator[Spot]:
 
 
 def _identified(corpus: Corpus, text: str) -> Iterator[Spot]:
+    corpus.store.prefetch(
+        *(partial(candidates, corpus.store, i) for i in _IDENTIFIER.findall(text))
+    )
     for match in _IDENTIFIER.finditer(text):
         if entities := candidates(corpus.store, match[0], archived=True):
             yield Spot(match[0], *match.span(), tuple(entities))

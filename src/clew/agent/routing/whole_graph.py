@@ -19,14 +19,16 @@ from clew.agent.routing.intents import MASK, OTHER, vocabulary
 from clew.agent.routing.spots import FILLER, Spot, find_types, unasked
 from clew.retrieval.corpus import Corpus
 from clew.text.lexicon import commonness, segment
+from clew.text.patterns import regex
 from clew.text.words import Word, stem
 
 _COMMUNITIES = 4
 _LONGEST_TOPIC = 4  # words or names
-_SAME_TOPIC = re.compile(rf"{MASK}(?:(?: of | and |[ の-])?{MASK})+")
-_CLAUSE_END = re.compile(r"[:;,.?!] ")
-_RESTRICTS = re.compile(r"(?:in|on|among|of|with|only|just|that|which|but|if)\b", re.I)
-_ATTACHES = re.compile(rf"\b(?:{MASK}|in|on|for|with|by|about|from|to|are|is) (?:the |an? )?\Z")
+_SAME_TOPIC = regex(rf"{MASK}(?:(?: of | and |[ の-])?{MASK})+")
+_STATISTICS = regex("stat|統計", re.I)
+_CLAUSE_END = regex(r"[:;,.?!] ")
+_RESTRICTS = regex(r"(?:in|on|among|of|with|only|just|that|which|but|if)\b", re.I)
+_ATTACHES = regex(rf"\b(?:{MASK}|in|on|for|with|by|about|from|to|are|is) (?:the |an? )?\Z")
 
 
 def counting(corpus: Corpus, text: str) -> Iterator[Route]:
@@ -49,6 +51,7 @@ def counting(corpus: Corpus, text: str) -> Iterator[Route]:
         yield Route(intent, "list_nodes", arguments, (type,), score + DOUBT)
     if (
         len(types) != 1
+        and (segment(text)[1:] or _STATISTICS.match(text))  # "volume" alone is a search word
         and not unasked(masked, "statistics")
         and (best := best_intent(corpus, text, ("statistics",), CLEAR))
     ):

@@ -8,6 +8,7 @@ from clew.agent.loop import Strategy
 from clew.agent.strategies.auto import MOST_SEARCHES, Auto
 from clew.agent.strategies.dynamic import dynamic
 from clew.agent.strategies.hybrid import hybrid
+from clew.agent.strategies.memory import Memory
 from clew.agent.strategies.phases import Phases
 from clew.agent.strategies.react import react
 from clew.agent.strategies.two_phase import two_phase
@@ -18,6 +19,7 @@ STRATEGIES: dict[str, Callable[[Brief], Strategy]] = {
     "two-phase": partial(Phases, two_phase),
     "dynamic": partial(Phases, dynamic),
     "hybrid": partial(Phases, hybrid),
+    "memory": Memory,
     "react": partial(Phases, react, most_searches=MOST_SEARCHES),
 }
 _ALIASES = {"graph-rag-agent": "two-phase", "standard": "hybrid", "agentic": "react"}
