@@ -1,0 +1,1 @@
+"""How does an agent reach Clew over MCP?"""

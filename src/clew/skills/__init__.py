@@ -1,0 +1,1 @@
+"""How does a coding agent learn to search with Clew?"""
