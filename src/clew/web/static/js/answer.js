@@ -1,0 +1,141 @@
+// Shows an answer: its status, text and gaps, its sources, its steps and the other evidence.
+
+import { button, h, list, section } from "./dom.js";
+import {
+  badges,
+  counted,
+  duration,
+  entityChips,
+  inWords,
+  place,
+  relatedEntities,
+  titleOf,
+} from "./parts.js";
+import { plainText, report } from "./prose.js";
+
+const STATUSES = { answered: "Answered", partial: "Partly answered", not_found: "Not found" };
+const GAPS = {
+  missing_concept: "Not in the project",
+  broken_chain: "The chain stops at",
+  unanswered_part: "Unanswered",
+  ambiguous_name: "Several things are called",
+  empty_project: "Empty project",
+};
+const HIGHEST_CONFIDENCE = 99; // an estimate is never shown as a certainty
+
+export function answerCard(answer, open) {
+  const cite = (n) => {
+    const citation = answer.citations.find((each) => each.n === n);
+    if (!citation) return null;
+    const marker = button("marker", () => open.source(citation), String(n));
+    marker.ariaLabel = marker.title = `Source ${n}: ${titleOf(citation)}`;
+    return marker;
+  };
+  const percent = Math.min(Math.round(answer.confidence * 100), HIGHEST_CONFIDENCE);
+  const write = answer.strategy === "memory" ? report : plainText;
+  return h(
+    "article.answer",
+    { "aria-label": "Answer", "data-status": answer.status },
+    h(
+      "header",
+      {},
+      h("h2.status", {}, STATUSES[answer.status]),
+      answer.status === "answered" && h("span.muted", {}, `${percent}% confidence`),
+    ),
+    h("div.prose", {}, write(answer.answer, cite)),
+    list(
+      "gaps",
+      answer.gaps.map((gap) => gapItem(gap, open)),
+    ),
+    answer.general_knowledge && h("p.general", {}, answer.general_knowledge),
+  );
+}
+
+export function sourceList(answer, open) {
+  const item = (citation) =>
+    button(
+      "row.numbered",
+      () => open.source(citation),
+      h("span.marker", {}, String(citation.n)),
+      // A statement of the graph has no title but its file's name, or the call that found it.
+      citation.origin === "graph"
+        ? [badges(citation), place(citation) || h("span.place", {}, citation.title)]
+        : [heading(citation), place(citation)],
+      // An LLM words the answer itself, and then the quote is what lets a reader check it.
+      !answer.answer.includes(citation.quote) && h("span.excerpt", {}, citation.quote),
+    );
+  return section("h2", "Sources", list("items", answer.citations.map(item)));
+}
+
+export function evidenceList(answer, open) {
+  const isQuoted = (hit) => answer.citations.some(({ quote }) => hit.text.includes(quote));
+  const others = answer.evidence.filter((hit) => hit.kind !== "community" && !isQuoted(hit));
+  const item = (hit) =>
+    button(
+      "row",
+      () =>
+        hit.kind === "entity" ? open.entity(hit.id) : open.source({ ...hit, quote: hit.text }),
+      heading(hit),
+      place(hit),
+      h("span.excerpt", {}, hit.text),
+    );
+  const isAll = answer.citations.length === 0;
+  const summary = h(
+    "summary",
+    {},
+    `${isAll ? "Nearest passages" : "Other evidence"} (${others.length})`,
+  );
+  return (
+    others.length > 0 && h("details", { open: isAll }, summary, list("items", others.map(item)))
+  );
+}
+
+export function stepItem(step) {
+  const facts = [
+    `${step.found} found`,
+    step.new !== step.found && `${step.new} new`,
+    step.input_tokens && counted(step.input_tokens + step.output_tokens, "token"),
+    duration(step.ms),
+  ];
+  const given = Object.entries(step.args).map(
+    ([name, value]) => `${name}: ${JSON.stringify(value)}`,
+  );
+  return h(
+    "li",
+    { "data-verdict": step.error ? "failed" : step.verdict },
+    h("p", {}, step.why),
+    h(
+      "details",
+      {},
+      h(
+        "summary",
+        {},
+        h("code", {}, step.tool),
+        h("span", {}, facts.filter(Boolean).join(" · ")),
+        h("span.verdict", {}, step.error ? "failed" : inWords(step.verdict)),
+      ),
+      h(
+        "pre",
+        {},
+        [...given, ...step.dropped.map((why) => `Dropped: ${why}`)].join("\n") || "No arguments.",
+      ),
+    ),
+    step.error && h("p.muted", {}, step.error),
+  );
+}
+
+function heading(source) {
+  return h("span.title", {}, h("span", {}, titleOf(source)), badges(source));
+}
+
+function gapItem(gap, open) {
+  return [
+    h(
+      "p",
+      {},
+      h("span.muted", {}, `${GAPS[gap.kind] ?? inWords(gap.kind)}: `),
+      h("strong", {}, gap.text),
+    ),
+    entityChips(relatedEntities(gap), open),
+  ];
+}

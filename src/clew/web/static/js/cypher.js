@@ -1,0 +1,100 @@
+// The Cypher view: a read-only query, and its rows as a table.
+
+import { Latest, callTool } from "./api.js";
+import { button, byId, fill, h, submitOnEnter } from "./dom.js";
+import { counted, duration, failure, loading } from "./parts.js";
+
+const EXAMPLES = {
+  Labels: "MATCH (n)\nRETURN labels(n)[0] AS label, count(n) AS nodes\nORDER BY nodes DESC",
+  "Edge types": "MATCH ()-[r]->()\nRETURN type(r) AS type, count(r) AS edges\nORDER BY edges DESC",
+  "Best connected":
+    "MATCH (e:Entity)--(other:Entity)\n" +
+    "RETURN e.name AS name, e.description AS description, count(DISTINCT other) AS neighbours\n" +
+    "ORDER BY neighbours DESC, name LIMIT 25",
+};
+
+export class CypherView {
+  field = byId("query");
+  #latest = new Latest();
+  #project = null;
+
+  constructor() {
+    const example = ([name, query]) =>
+      button(
+        "chip",
+        () => {
+          this.field.value = query;
+          this.#run();
+        },
+        name,
+      );
+    fill(byId("examples"), Object.entries(EXAMPLES).map(example));
+    submitOnEnter(this.field, (event) => event.ctrlKey || event.metaKey);
+    this.field.form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      if (this.field.value.trim()) this.#run();
+      else this.field.focus();
+    });
+  }
+
+  show({ project }) {
+    if (project === this.#project) return;
+    this.#project = project;
+    this.#latest.cancel();
+    display(
+      h("p.muted", {}, `Queries are read-only, in Neo4j's dialect, over the project ${project}.`),
+    );
+  }
+
+  #run() {
+    const started = performance.now();
+    display(
+      loading("Running… The first query after a change prepares the graph, and takes longer."),
+    );
+    this.#latest.run(
+      async (signal) => {
+        const result = await callTool(
+          this.#project,
+          "run_cypher_query",
+          { query: this.field.value },
+          signal,
+        );
+        const { length } = result.rows;
+        const told = `${counted(length, "row")} in ${duration(performance.now() - started)}.`;
+        const cut = result.truncated ? " There are more: page through them with SKIP." : "";
+        display(h("p.muted", {}, told + cut), length > 0 && table(result));
+      },
+      (error) => display(failure(error)),
+    );
+  }
+}
+
+function display(status, rows) {
+  fill(byId("cypher-status"), status);
+  fill(byId("rows"), rows).hidden = !rows;
+}
+
+function table({ columns, rows }) {
+  const kinds = columns.map((_, at) =>
+    rows.some((row) => typeof row[at] === "number") ? "number" : null,
+  );
+  const heading = (name, at) => h("th", { scope: "col", class: kinds[at] }, name);
+  const cell = (value, at) =>
+    h(
+      "td",
+      { class: kinds[at] },
+      typeof value === "string"
+        ? value
+        : h(value === null ? "code.muted" : "code", {}, JSON.stringify(value)),
+    );
+  return h(
+    "table",
+    {},
+    h("thead", {}, h("tr", {}, columns.map(heading))),
+    h(
+      "tbody",
+      {},
+      rows.map((row) => h("tr", {}, row.map(cell))),
+    ),
+  );
+}
