@@ -14,6 +14,8 @@ BIOMED = EXAMPLE.with_name("biomed")
 BIOMED_FILES = sorted(file for file in BIOMED.iterdir() if file.suffix != ".md")
 # The prefixes of the variables that could send a test to a real service.
 SERVICES = ("CLEW_LLM", "CLEW_X_", "XAI_", "ANTHROPIC_", "OPENAI_", "OLLAMA_")
+SERVICES += ("CLEW_TOKEN", "CLEW_ALLOWED_HOSTS", "CLAUDE_SESSION_ID")
+pytest_plugins = ["tests.neo4j.plugin"]
 
 
 class Folder:

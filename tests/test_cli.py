@@ -9,7 +9,7 @@ import pytest
 
 HIT = {
     "id", "project", "kind", "title", "text", "score", "path", "record", "lines", "headings",
-    "page", "url", "superseded", "via", "entity", "community",
+    "page", "url", "superseded", "via", "entity", "community", "memory",
 }  # fmt: skip
 
 
@@ -18,7 +18,7 @@ def indexed(clew, notes):
     notes.write("Builds.md", "Builds are cached by [[Kiln]].")
     notes.write("Kiln.md", "Kiln is maintained by Mika. Start it with --warm.")
     done = clew("index", notes, "--no-vectors", "--json")
-    report = {"added": 2, "updated": 0, "removed": 0, "unchanged": 0, "skipped": []}
+    report = {"added": 2, "updated": 0, "removed": 0, "unchanged": 0, "skipped": [], "warnings": []}
     assert json.loads(done.stdout) == report
 
 
@@ -42,7 +42,7 @@ def test_the_json_shapes(clew, indexed):
     ]  # fmt: skip
     assert set(answer["citations"][0]) == {
         "n", "quote", "title", "project", "path", "record", "lines", "page", "url", "pmids",
-        "origin", "stale",
+        "origin", "stale", "superseded",
     }  # fmt: skip
     found = json.loads(clew("search", "--warm", "--json").stdout)
     assert found["query"] == "--warm"

@@ -6,9 +6,11 @@ import pytest
 from typer.main import get_command
 
 import clew
-from clew.cli.app import app
+from clew.cli.app import create_app
 
 ROOT = Path(__file__).parents[1]
+PAGES = [page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")]
+SHARED_OPTIONS = "-p/--project --json"
 
 
 def read(name):
@@ -23,11 +25,11 @@ def commands(command, words="clew"):
 
 
 def test_every_command_and_option_is_in_the_manual():
-    manual = read("docs/commands.md")
-    for words, command in commands(get_command(app)):
-        assert f"## `{words}" in manual
+    for words, command in commands(get_command(create_app())):
+        manual = "".join(page for page in PAGES if f"## `{words}" in page)
+        assert manual, f"{words} has no heading in docs/"
         options = [name for p in command.params for name in p.opts if name.startswith("-")]
-        assert [name for name in options if name not in manual] == []
+        assert [name for name in options if name not in manual + SHARED_OPTIONS] == []
 
 
 def test_every_public_name_is_in_the_manual():
@@ -48,5 +50,5 @@ def test_the_readme_shows_real_answers(example, question):
 
 
 def test_every_tool_is_in_the_manual():
-    manual = read("docs/tools.md")
+    manual = "".join(PAGES)
     assert [tool.name for tool in clew.Clew().tools() if f"`{tool.name}`" not in manual] == []

@@ -16,6 +16,7 @@ from clew.errors import (
 from clew.project import Clew
 from clew.records import (
     Answer,
+    Checkup,
     Citation,
     CommunityDetails,
     EntityDetails,
@@ -25,7 +26,9 @@ from clew.records import (
     ImportedFile,
     ImportReport,
     IndexReport,
+    MemoryDetails,
     Relation,
+    Remembered,
     Rows,
     Skipped,
     Source,
@@ -38,6 +41,7 @@ from clew.records import (
 
 __all__ = [
     "Answer",
+    "Checkup",
     "Citation",
     "Clew",
     "ClewError",
@@ -50,10 +54,12 @@ __all__ = [
     "ImportReport",
     "ImportedFile",
     "IndexReport",
+    "MemoryDetails",
     "ModelError",
     "ProjectNotFoundError",
     "QueryError",
     "Relation",
+    "Remembered",
     "Rows",
     "Skipped",
     "Source",

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,27 +12,33 @@ import msgspec
 
 from clew.errors import ClewError, EntityError, UsageError
 from clew.indexing.progress import Progress, silent
+from clew.inference.embedder import load_embedder
+from clew.limits import CYPHER_ROWS, CYPHER_SECONDS
 from clew.records import (
     Answer,
+    Checkup,
     Depth,
     EntityRecord,
     Hit,
     HitKind,
     ImportReport,
     IndexReport,
+    Remembered,
     Rows,
+    Scopes,
     SearchMode,
     Status,
     Step,
     ToolInfo,
 )
 from clew.retrieval.corpus import Corpora
-from clew.store.graph_rows import UPSERTS
 from clew.store.home import Home
+from clew.store.link import Link
 from clew.store.protocol import Store
-from clew.tools.catalogue import TOOLS, AskArguments
-from clew.tools.cypher import DEFAULT_ROWS, MOST_SECONDS
+from clew.tools import remember
 from clew.tools.registry import Findings, Registry, Tool
+from clew.tools.search import TOOLS as SEARCHES
+from clew.tools.search import AskArguments
 
 PathLike = str | os.PathLike[str]
 
@@ -44,13 +50,20 @@ class Clew:
 
     `name` defaults to `CLEW_PROJECT`, then to "default"; `home` to `CLEW_HOME`, then to the user's
     data folder. Nothing is opened until it is needed. The first write creates the project.
+    Without `x_search` there is no such tool, and `ask` never reaches X.
     """
 
-    def __init__(self, name: str | None = None, *, home: PathLike | None = None) -> None:
+    def __init__(
+        self, name: str | None = None, *, home: PathLike | None = None, x_search: bool = True
+    ) -> None:
         self.name = name or os.environ.get("CLEW_PROJECT") or "default"
         self._home = Home(home)
+        self._may_search_x = x_search
+        # Apart from the project, since the memories are the user's and outlive its deletion.
+        self._memory_folder = self._home.folder / "memories" / self.name
         self._lock = threading.Lock()
         self._store: Store | None = None
+        self._has_asked = False
         self._start()
 
     def __enter__(self) -> Self:
@@ -85,15 +98,26 @@ class Clew:
 
         request = stages.Request(_absolute(paths), vectors, model, reembed, communities)
         writer = load_llm(llm) if llm else None
-        creates = bool(paths) and all(path.exists() for path in request.paths)
-        if paths and not creates and self.name not in self._home.names():
-            stages.check_exist(request.paths)
-        report = stages.index(self._open(creates), request, on_progress or silent)
+        report = stages.index(self._open_for(request.paths), request, on_progress or silent)
         if writer:
             from clew.agent.summaries import write_summaries
 
             write_summaries(self._open(), writer, on_progress or silent)
         return report
+
+    def watch(
+        self,
+        *paths: PathLike,
+        vectors: bool = True,
+        communities: bool = True,
+        stop: threading.Event | None = None,
+    ) -> Generator[IndexReport, None, None]:
+        """Index now and whenever files change, until closed or `stop` is set. Yield each report."""
+        from clew.indexing import stages, watching
+
+        request = stages.Request(_absolute(paths), vectors, communities=communities)
+        self._open_for(request.paths)
+        yield from watching.watch(self._open, request, stop or threading.Event())
 
     def import_graph(
         self,
@@ -158,33 +182,72 @@ class Clew:
         external: bool = False,
         max_tokens: int | None = None,
         also: Iterable[str] = (),
+        scope: Scopes = "all",
+        namespace: str | None = None,
+        tag: str | None = None,
+        max_iterations: int = 3,
+        blackboard: PathLike | None = None,
         on_step: Callable[[Step], None] | None = None,
     ) -> Answer:
         """Answer with checked quotes, or say what is missing. `k` caps the evidence returned.
 
         `llm` is "provider:model", by default `CLEW_LLM`. `also` names more projects to search.
+        `scope` and the four after it are options of the `memory` strategy, and imply it.
         """
-        from clew.agent.ask import Agent
-        from clew.agent.brief import Brief
+        from clew.agent.brief import Brief, Recall
         from clew.inference.llm import load_llm
 
-        _check_choices(k, depth=(depth, Depth))
+        _check_choices(k, depth=(depth, Depth), scope=(scope, Scopes))
         if max_tokens is not None and max_tokens < 1:
             raise UsageError(f"max_tokens is {max_tokens}, but it is a size. Use 1 or more.")
         llm = os.environ.get("CLEW_LLM") if llm is None else llm
-        brief = Brief(depth, k, load_llm(llm) if llm else None, external, max_tokens)
+        board = _absolute([blackboard])[0] if blackboard else None
+        recall = Recall(scope, namespace, tag, max_iterations, board)
+        brief = Brief(depth, k, load_llm(llm) if llm else None, external, max_tokens, recall)
+        if not self._has_asked and (model := self._open().model()):
+            # It loads while the agent is imported. A failure is met again, and told, by the search.
+            self._executor.submit(load_embedder, model.name)
+        self._has_asked = True
+        from clew.agent.ask import Agent
+
         names = dict.fromkeys([also] if isinstance(also, str) else also)
         with ExitStack() as stack:
             others = (Clew(name, home=self._home.folder) for name in names if name != self.name)
             projects = [each._tools.on(as_of) for each in (self, *map(stack.enter_context, others))]
-            agent = Agent(projects, self._executor, brief, on_step)
-            return agent.ask(question, strategy or self._open().strategy() or "auto")
+            return Agent(projects, self._executor, brief, on_step).ask(question, strategy)
+
+    def remember(
+        self,
+        text: str,
+        *,
+        title: str | None = None,
+        namespace: str | None = None,
+        tags: Iterable[str] = (),
+        supersedes: str | None = None,
+        vectors: bool = True,
+    ) -> Remembered:
+        """Write a file into the memory folder, and index it. The same text is stored once."""
+        listed = (tags,) if isinstance(tags, str) else tuple(tags)
+        arguments = remember.RememberArguments(text, title, namespace, listed, supersedes)
+        return remember.remember(
+            self._tools.corpora, self._memory_folder, arguments, vectors=vectors
+        )
+
+    def set_memory_folder(self, folder: PathLike) -> IndexReport:
+        """Have `remember` write to this folder, which may be a Mnemonic store, and index it."""
+        from clew.indexing.remembering import make_folder
+
+        (path,) = _absolute([folder])
+        make_folder(path)
+        store = self._open(create=True)
+        store.set_setting("memory_folder", str(path))
+        return self.index(path, vectors=store.model() is not None or not store.files())
 
     def set_strategy(self, strategy: str) -> None:
         """Make a strategy the one that `ask` uses unless it is told otherwise."""
         from clew.agent.strategies.catalogue import strategy_name
 
-        self._open().set_strategy(strategy_name(strategy))
+        self._open().set_setting("strategy", strategy_name(strategy))
 
     def graph(
         self,
@@ -207,8 +270,8 @@ class Clew:
         query: str,
         parameters: Mapping[str, Any] | None = None,
         *,
-        timeout: float = MOST_SECONDS,
-        limit: int = DEFAULT_ROWS,
+        timeout: float = CYPHER_SECONDS,
+        limit: int = CYPHER_ROWS,
     ) -> Rows:
         """Run read-only Cypher, for at most `timeout` seconds and `limit` rows."""
         limits = {"timeout": timeout, "limit": limit}
@@ -268,24 +331,55 @@ class Clew:
 
     def status(self) -> Status:
         """Count what the project holds."""
-        store = self._open()
-        with store.snapshot():
-            model, imports = store.model(), store.imports().values()
-            return Status(
-                project=self.name,
-                location=store.location,
-                format=store.format,
-                paths=sorted(path for path, included in store.roots().items() if included),
-                imports=sorted({i.origin for i in imports if not i.origin.startswith(UPSERTS)}),
-                model=model.name if model else None,
-                strategy=store.strategy() or "auto",
-                **msgspec.structs.asdict(store.counts()),
-            )
+        return msgspec.convert(self._tools.call("status", {}).to_dict(), Status)
 
-    def delete(self) -> None:
-        """Delete the project's index. The indexed files are not touched."""
+    def doctor(self, *, repair: bool = True, on_progress: Progress | None = None) -> Checkup:
+        """Check the project and, with `repair`, rebuild all that is derived but the vectors."""
+        from clew.indexing.checkup import check_up
+
+        return check_up(self._open(), on_progress or silent, repair=repair)
+
+    def connect(
+        self,
+        url: str,
+        *,
+        database: str | None = None,
+        read_only: bool = False,
+        model: str | None = None,
+    ) -> Status:
+        """Create the project on a Neo4j server, or join the one that is there.
+
+        The login is `NEO4J_USER` and `NEO4J_PASSWORD`. `read_only` attaches another program's
+        graph, whose vectors are used only if `model` names the model that made them.
+        """
+        from clew.servers import projects
+
+        projects.add(self._home, self.name, Link(url, database, read_only), model)
+        return self.status()
+
+    def copy_to(self, name: str, *, on_progress: Progress | None = None) -> Status:
+        """Copy the project into an empty one, or into a new one on this machine."""
+        from clew.indexing.copying import copy
+
+        if name == self.name:
+            raise UsageError(f"Both projects are {name!r}. Name another to copy it to.")
+        with Clew(name, home=self._home.folder) as target:
+            copy(self._open(), lambda: target._open(create=True), on_progress or silent)
+            return target.status()
+
+    def delete(self, *, erase: bool = False) -> str | None:
+        """Delete the project's index. The indexed files are not touched.
+
+        If it is on a server, return where. It is only forgotten, unless that is to be `erase`d.
+        """
         self.close()
+        link = self._home.link(self.name)
+        if link and erase:
+            from clew.servers import projects
+
+            projects.erase(link)
         self._home.delete(self.name)
+        return link.location if link else None
 
     def close(self) -> None:
         """Release the project's file and threads. A later call opens them again."""
@@ -298,19 +392,44 @@ class Clew:
 
     def _start(self) -> None:
         """Make the tools and the executor, which hold no file or thread until they are used."""
-        ask = Tool("ask", AskArguments, self._ask_tool)
-        self._tools = Registry(Corpora(self.name, self._open), (ask, *TOOLS))
+        ask = Tool("ask", AskArguments, self._ask_tool, result=Answer)
+        self._tools = Registry(
+            Corpora(self.name, self._open),
+            (ask, remember.tool(self._memory_folder), *SEARCHES),
+            self._other_tools,
+        )
         self._executor = ThreadPoolExecutor(_MOST_CONCURRENT_CALLS)
+
+    def _other_tools(self) -> list[Tool[Any]]:
+        from clew.tools.catalogue import TOOLS
+
+        return [tool for tool in TOOLS if self._may_search_x or tool.name != "x_search"]
 
     def _open(self, create: bool = False) -> Store:
         with self._lock:
-            if self._store is None:
-                self._store = self._home.open(self.name, create=create)
+            if self._store is None or self._store.is_replaced():
+                self._store = self._opened(create)
                 if self._store.was_upgraded:
                     from clew.indexing.entities import refresh_entities
 
                     refresh_entities(self._store, silent)
             return self._store
+
+    def _open_for(self, paths: Sequence[Path]) -> Store:
+        """Open the project to index some paths. A mistyped one creates none."""
+        from clew.indexing.stages import check_exist
+
+        creates = bool(paths) and all(path.exists() for path in paths)
+        if not creates and self.name not in self._home.names():
+            check_exist(paths)
+        return self._open(creates)
+
+    def _opened(self, create: bool) -> Store:
+        if link := self._home.link(self.name):
+            from clew.servers import projects  # the driver takes long to import
+
+            return projects.open_store(self._home, self.name, link)
+        return self._home.open(self.name, create=create)
 
     def _ask_tool(self, corpora: Corpora, arguments: AskArguments) -> Findings:
         """Answer a question with checked quotes, or say what is missing."""

@@ -6,23 +6,25 @@ from typing import Any
 
 from clew.cli.terminal import show_json, tell
 from clew.errors import SourceError, UsageError
-from clew.formats.decoding import decode
-from clew.formats.jsonl import numbered_lines, parse_record, record_id
+from clew.formats.decoding import decode, unfenced
+from clew.formats.jsonl import numbered_records, record_id
+from clew.formats.sizes import load
 
 
 def run_batch(file: Path, respond: Callable[[str], dict[str, Any]]) -> bool:
     """Print a line for each line of the file, in order. Tell whether all of them were usable."""
     try:
-        text = decode(file.read_bytes())
+        text = unfenced(decode(load(file)))
     except OSError as error:
         raise SourceError(f"Cannot read {file} ({error.strerror}). Check the path.") from error
     except SourceError as error:
         raise SourceError(f"{file}: {error}.") from error
     all_usable = True
-    for line, source in numbered_lines(text):
+    for line, record in numbered_records(text):
         name = None
         try:
-            record = parse_record(source)
+            if isinstance(record, SourceError):
+                raise record
             name = record_id(record)
             result = respond(record["text"])
         except (SourceError, UsageError) as error:

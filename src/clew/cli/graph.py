@@ -21,7 +21,7 @@ from clew.cli.options import (
 )
 from clew.cli.terminal import progress_bars, show, show_json
 from clew.errors import UsageError
-from clew.tools.cypher import DEFAULT_ROWS, MOST_SECONDS
+from clew.limits import CYPHER_ROWS, CYPHER_SECONDS
 
 commands = typer.Typer()
 
@@ -114,8 +114,8 @@ def cypher(
     param: Annotated[
         list[str] | None, typer.Option(metavar="NAME=JSON", help="The value of $NAME.")
     ] = None,
-    timeout: Annotated[float, typer.Option(help="In seconds, 30 at most.")] = MOST_SECONDS,
-    limit: Annotated[int, typer.Option(min=1, help="The most rows.")] = DEFAULT_ROWS,
+    timeout: Annotated[float, typer.Option(help="In seconds, 30 at most.")] = CYPHER_SECONDS,
+    limit: Annotated[int, typer.Option(min=1, help="The most rows.")] = CYPHER_ROWS,
     project: Project = None,
     as_json: AsJson = False,
 ) -> None:

@@ -9,6 +9,7 @@ from clew.text.language import language_of
 
 _EXCERPT = 240  # characters
 _MOST_NEIGHBOURS = 8
+_MOST_WARNINGS = 50
 _COLOURS = {"answered": "green", "partial": "yellow", "not_found": "red"}
 
 
@@ -35,7 +36,9 @@ def answer(result: Answer, *, names_projects: bool = False) -> None:
         title = "" if citation.origin == "graph" and citation.path else citation.title
         source = f"{citation.url or place(citation)}  {title}".strip()
         show(f"[{citation.n}] {project}{source}" + f" ({say.stale})" * citation.stale)
-        if citation.quote not in result.answer:  # an LLM has put it in its own words
+        if " ".join(citation.quote.split()) not in " ".join(
+            result.answer.split()
+        ):  # an LLM has put it in its own words
             show(f"    {shortened(citation.quote)}", dim=True)
 
 
@@ -77,6 +80,15 @@ def skipped(files: list[Skipped]) -> None:
         tell(f"Skipped {file.path}: {file.reason}.")
 
 
+def index_problems(report: IndexReport) -> None:
+    """Name what a sync left out, and the faults of what it took in."""
+    skipped(report.skipped)
+    for file in report.warnings[:_MOST_WARNINGS]:
+        tell(f"Warning: {file.path}: {file.reason}. It is indexed all the same.")
+    if more := len(report.warnings[_MOST_WARNINGS:]):
+        tell(f"Warning: {more} more files have such faults. --json lists them all.")
+
+
 def index_report(report: IndexReport) -> None:
     """Show what a sync did."""
     show(
@@ -99,6 +111,11 @@ def status(state: Status) -> None:
         f"{state.communities} communities",
         "Vectors": vectors,
     }
+    if state.namespaces:
+        counts = (f"{name or '(no namespace)'}: {n}" for name, n in state.namespaces.items())
+        rows["Memories"] = "\n           ".join(counts)
+    if state.memory_folder:
+        rows["Remembers"] = f"in {state.memory_folder}"
     for label, value in rows.items():
         show(f"{label:<10} {value}")
 
@@ -116,12 +133,19 @@ def place(item: Hit | Citation | Relation | Source) -> str:
     path = Path(item.path)
     where = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
     first, last = (item.line, item.line) if isinstance(item, Source) else item.lines or (0, 0)
-    if first:
+    if isinstance(item, Hit | Citation) and item.page:
+        where += f", page {item.page}"
+    elif first:
         where += f":{first}" if first == last else f":{first}-{last}"
     return f"{where} (record {item.record})" if item.record else where
 
 
 def _standing(hit: Hit) -> str:
+    if memory := hit.memory:
+        rivals = ", ".join(memory.conflicts_with)
+        status = f"superseded by {memory.superseded_by}" if memory.superseded_by else memory.status
+        marks = [memory.id, status != "current" and status, rivals and f"conflicts with {rivals}"]
+        return ", ".join(mark for mark in marks if mark) + "\n   "
     if hit.community:
         return f"level {hit.community.level}, {hit.community.size} entities"
     if hit.entity and (hit.entity.type or hit.entity.status == "archived"):

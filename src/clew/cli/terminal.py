@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -10,8 +9,11 @@ from contextlib import contextmanager
 
 import typer
 
+from clew.text.patterns import regex
+from clew.text.words import uncoloured
+
 # Indexed text must not be able to move the cursor or recolour the screen.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL = regex(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SECONDS_BETWEEN_LINES = 5
 
 
@@ -50,6 +52,16 @@ class Notices(logging.Handler):
 @contextmanager
 def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
     """Give a callback that draws a bar for each stage or, off a terminal, logs long stages."""
+    try:
+        with _progress() as advance:
+            yield advance
+    except KeyboardInterrupt:
+        tell("Stopped. Nothing is lost: run the same command again to finish.")
+        raise
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str, int, int], None]]:
     if not sys.stderr.isatty():
         yield _progress_lines()
         return
@@ -81,4 +93,4 @@ def _progress_lines() -> Callable[[str, int, int], None]:
 
 
 def _harmless(text: str) -> str:
-    return _CONTROL.sub("\ufffd", text.encode(errors="replace").decode())
+    return _CONTROL.sub("\ufffd", uncoloured(text).encode(errors="replace").decode())

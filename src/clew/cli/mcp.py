@@ -1,0 +1,48 @@
+"""The `clew mcp` command."""
+
+from typing import Annotated
+
+import typer
+
+from clew.cli.options import Project, open_project
+from clew.cli.terminal import tell
+from clew.errors import UsageError
+from clew.mcp.replies import DEFAULT_TOKENS, LEAST_TOKENS
+from clew.mcp.toolsets import SETS, chosen_sets
+from clew.project import Clew
+
+commands = typer.Typer()
+
+_HOST, _PORT = "127.0.0.1", 7532
+
+
+@commands.command()
+def mcp(
+    tools: Annotated[
+        list[str] | None, typer.Option(metavar="SET,...", help=f"Add sets: {', '.join(SETS)}.")
+    ] = None,
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Leave out every tool that writes.")
+    ] = False,
+    max_tokens: Annotated[
+        int, typer.Option(min=LEAST_TOKENS, help="The budget of a reply.")
+    ] = DEFAULT_TOKENS,
+    http: Annotated[bool, typer.Option("--http", help="Serve streamable HTTP, not stdio.")] = False,
+    host: Annotated[str | None, typer.Option(help=f"With --http. Default: {_HOST}.")] = None,
+    port: Annotated[int | None, typer.Option(help=f"With --http. Default: {_PORT}.")] = None,
+    project: Project = None,
+) -> None:
+    """Serve the project to Claude Code, Claude Desktop, Cursor or any other MCP client."""
+    sets, name = chosen_sets(tools or ()), open_project(project).name
+    if not http and (host, port) != (None, None):
+        raise UsageError("--host and --port are for HTTP. Add --http, or leave them out.")
+    if name not in Clew.projects():
+        tell(f"There is no project {name!r} yet. Fill it with `clew index PATH -p {name}`.")
+
+    from clew.mcp.server import McpServer  # the SDK would slow every other command's start
+
+    with McpServer(name, sets, read_only=read_only, tokens=max_tokens) as server:
+        if http:
+            server.serve_http(host or _HOST, _PORT if port is None else port)
+        else:
+            server.serve_stdio()
