@@ -6,7 +6,7 @@ import json
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -67,6 +67,26 @@ def chosen(parser: argparse.ArgumentParser, options: argparse.Namespace) -> list
             parser.error(f"{folder} holds no corpus.jsonl with queries.jsonl and qrels/test.tsv")
         sets += found
     return sets
+
+
+def pooled(sets: list[Dataset], home: Path) -> list[Dataset]:
+    """Return the sets with all their corpora in one project. A passage that two share is one."""
+    source = home.resolve() / "pooled.jsonl"
+    names: dict[tuple[str, str], str] = {}
+    moved = []
+    for dataset in sets:
+        renamed = {
+            str(r["_id"]): names.setdefault((r.get("title", ""), r["text"]), f"p{len(names)}")
+            for r in _records(dataset.source)
+        }
+        questions = [
+            replace(q, gold=frozenset(map(renamed.get, q.gold))) for q in dataset.questions
+        ]
+        moved.append(Dataset(f"pooled/{dataset.name}", "pooled", source, questions))
+    records = ({"_id": name, "title": title, "text": text} for (title, text), name in names.items())
+    source.parent.mkdir(parents=True, exist_ok=True)
+    source.write_text("".join(json.dumps(record) + "\n" for record in records), "utf-8")
+    return moved
 
 
 def find(folder: Path) -> Iterator[Dataset]:

@@ -6,13 +6,14 @@ python -m benchmarks.fit DATA benchmarks/questions/small
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 from benchmarks import datasets
 from benchmarks.datasets import Dataset, Question
 from benchmarks.fitting import chain, choice, gaps
-from benchmarks.fitting.learner import Example, save, train
+from benchmarks.fitting.learner import Example, averaged, save, train
 from clew import Clew
 from clew.agent import sentences, signals
 from clew.agent.verdict import OUTCOMES
@@ -23,19 +24,24 @@ from clew.store.home import Home
 
 # Each round learns from the wrong chains that the round before it preferred.
 _CHAIN_ROUNDS = 3
+# From so few examples, one fit depends on its seed by several points.
+_VERDICT_FITS = 4
+_NETWORKS = ("chain", "quote", "verdict")
 
 
 def main() -> None:
     """Fit in the order of dependence: quotes are chosen from chains, and verdicts read both."""
     parser = datasets.argument_parser(__doc__)
-    parser.add_argument("--keep-chain", action="store_true", help="refit only quotes and verdicts")
+    parser.add_argument(
+        "--start", choices=_NETWORKS, default="chain", help="keep the networks before this one"
+    )
     options = parser.parse_args()
     sets = datasets.chosen(parser, options)
     for dataset in sets:
         with Clew(dataset.project, home=options.home) as project:
             project.index(dataset.source)
 
-    if not options.keep_chain:
+    if options.start == "chain":
         weights, examples = chain.first_guess(), []
         for _ in range(_CHAIN_ROUNDS):
             make = partial(_chain_examples, weights)
@@ -47,10 +53,16 @@ def main() -> None:
     thinned = [made for dataset in sets if (made := gaps.with_gaps(dataset, options.home))]
     gather = partial(_gather, options.home, sets + thinned)
     searches = gather(choice.searches, questions + list(map(_fitted_on, thinned)))
-    examples = _flat(gather(choice.quote_examples, searches))
-    save("quote", train(examples, sentences.FEATURES, outputs=1, hidden=24, epochs=25, decay=0.003))
-    examples = _flat(gather(choice.verdict_examples, searches))
-    save("verdict", train(examples, signals.FEATURES, outputs=len(OUTCOMES), hidden=24, epochs=30))
+    if options.start != "verdict":
+        examples = _flat(gather(choice.quote_examples, searches))
+        weights = train(examples, sentences.FEATURES, outputs=1, hidden=24, epochs=25, decay=0.003)
+        save("quote", weights)
+    save("verdict", _verdict_weights(_flat(gather(choice.verdict_examples, searches))))
+
+
+def _verdict_weights(examples: list[Example]) -> Weights:
+    fit = partial(train, outputs=len(OUTCOMES), hidden=24, epochs=30, decay=0.005, batch=64)
+    return averaged([fit(examples, signals.FEATURES, seed=seed) for seed in range(_VERDICT_FITS)])
 
 
 def _fitted_on(dataset: Dataset) -> list[Question]:
@@ -66,7 +78,8 @@ def _gather(home: Path, sets: list[Dataset], make: Callable, items: list[list]) 
 
 
 def _run(home: Path, make: Callable, dataset: Dataset, items: list) -> list:
-    with Corpora(dataset.project, Home(home).open(dataset.project)).current() as corpus:
+    store = Home(home).open(dataset.project)
+    with closing(store), Corpora(dataset.project, lambda _: store).current() as corpus:
         return [made for item in items for made in make(corpus, dataset, item)]
 
 

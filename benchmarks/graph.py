@@ -17,8 +17,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks import plain_tables
 from benchmarks.datasets import OWN_QUESTIONS
+from benchmarks.peers import plain_tables
 from clew import Answer, Clew
 
 _IMPORTS = 3

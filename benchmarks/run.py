@@ -13,7 +13,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from benchmarks import baseline, datasets, measures
+from benchmarks import datasets, measures
+from benchmarks.peers import bm25
+from benchmarks.projects import index_with_vectors_of
 from clew import Clew
 
 Row = dict[str, Any]
@@ -24,6 +26,7 @@ def main() -> None:
     parser = datasets.argument_parser(__doc__)
     parser.add_argument("--held-out", action="store_true", help="skip the questions fitted on")
     parser.add_argument("--no-vectors", action="store_true", help="use with a --home of its own")
+    parser.add_argument("--pooled", action="store_true", help="search all the corpora as one")
     parser.add_argument("--strategy", default="auto")
     parser.add_argument("--depth", default="balanced")
     parser.add_argument("--log", type=Path, help="write each question's result as JSON Lines")
@@ -31,7 +34,11 @@ def main() -> None:
     rows: list[Row] = []
     print("| Set | Measure | Held out | BM25 | Questions | All | BM25 | Questions |")
     print("|---|---|--:|--:|--:|--:|--:|--:|")
-    for dataset in datasets.chosen(parser, options):
+    sets = datasets.chosen(parser, options)
+    asked = datasets.pooled(sets, options.home) if options.pooled else sets
+    if options.pooled and not options.no_vectors:
+        index_with_vectors_of(sets, asked[0], options.home)
+    for dataset in asked:
         rows += _ask_all(dataset, options)
         _print_table(dataset.name, [row for row in rows if row["set"] == dataset.name])
     families = defaultdict(list)
@@ -39,6 +46,8 @@ def main() -> None:
         families[row["set"].rpartition("/")[0]].append(row)
     for family in filter(None, families):
         _print_table(f"{family}/*", families[family])
+    if sets[1:] and not any(families):
+        _print_table("*", rows)
     if options.log:
         lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
         options.log.write_text("".join(lines), "utf-8")
@@ -49,7 +58,7 @@ def _ask_all(dataset: datasets.Dataset, options: argparse.Namespace) -> Iterator
     if not questions:
         return
     print(f"{dataset.name}: {len(questions)} questions", file=sys.stderr)
-    by_bm25 = baseline.rankings(dataset, [question.text for question in questions])
+    by_bm25 = bm25.rankings(dataset, [question.text for question in questions])
     with Clew(dataset.project, home=options.home) as project:
         project.index(dataset.source, vectors=not options.no_vectors)
         for question, theirs in zip(questions, by_bm25, strict=True):

@@ -105,8 +105,10 @@ def _weight(search: Search, outcome: str) -> float:
         return 0.5
     # Notes are what users bring. Of their own, they mostly ask what is there, in other words.
     if search.dataset.source.is_dir():
-        return 3.5 if outcome == "answered" else 2.0
-    return 2.0 if search.dataset.is_small else 1.0
+        return 4.0 if outcome == "answered" else 3.0
+    if search.dataset.is_small:
+        return {"answered": 2.5, "broken_chain": 3.0, "absent": 2.0}[outcome]
+    return 1.5 if outcome == "answered" else 1.0
 
 
 def _outcome(search: Search) -> str | None:

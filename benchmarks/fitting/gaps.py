@@ -2,12 +2,11 @@
 
 import json
 import random
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.datasets import Dataset, Question
-from clew import Clew
+from benchmarks.projects import index_with_vectors_of
 
 STRAY = "stray"
 _STRAYS = 40
@@ -49,20 +48,9 @@ def with_gaps(dataset: Dataset, home: Path) -> Dataset | None:
     source = home.resolve() / f"{name}.jsonl"
     kept = (json.dumps(record) + "\n" for key, record in records.items() if key not in removed)
     source.write_text("".join(kept), "utf-8")
-    _index_from_copy(dataset, name, source, home)
     labelled = [
         replace(q, expect="absent" if q.gold <= removed else "broken_chain") for q in questions
     ]
-    return Dataset(name, name, source, labelled)
-
-
-def _index_from_copy(dataset: Dataset, name: str, source: Path, home: Path) -> None:
-    """Start from the full project, whose vectors can all be used again."""
-    is_new = name not in Clew.projects(home=home)
-    if is_new:
-        shutil.copytree(home / "projects" / dataset.project, home / "projects" / name)
-    with Clew(name, home=home) as project:
-        project.index(source, vectors=False)
-        if is_new:
-            project.remove(dataset.source)
-        project.index()
+    thinned = Dataset(name, name, source, labelled)
+    index_with_vectors_of([dataset], thinned, home)
+    return thinned

@@ -45,9 +45,10 @@ def train(
     decay: float = 0.01,
     batch: int = 16,
     rate: float = 0.01,
+    seed: int = 0,
 ) -> Weights:
     """Fit from a fixed seed, so that the same examples give the same weights."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     sample = np.concatenate([example.rows(random)[:200] for example in examples])
     mean, spread = sample.mean(axis=0), np.maximum(sample.std(axis=0), 0.1)
     shapes = [(len(features), outputs), (len(features), hidden), hidden, (hidden, outputs), outputs]
@@ -64,6 +65,18 @@ def train(
             step(penalised, rate * (1 - done / total))
             done += 1
     return _unscaled(parameters, mean, spread, features)
+
+
+def averaged(networks: Sequence[Weights]) -> Weights:
+    """Return one wide network whose outputs are the mean of these networks' outputs."""
+    features = networks[0].direct
+    return Weights(
+        direct={f: _rounded(np.mean([n.direct[f] for n in networks], axis=0)) for f in features},
+        hidden={f: [w for n in networks for w in n.hidden[f]] for f in features},
+        hidden_bias=[bias for n in networks for bias in n.hidden_bias],
+        output=_rounded(np.concatenate([n.output for n in networks]) / len(networks)),
+        bias=_rounded(np.mean([n.bias for n in networks], axis=0)),
+    )
 
 
 def save(name: str, weights: Weights) -> None:

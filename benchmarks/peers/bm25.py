@@ -13,15 +13,22 @@ _JAPANESE = re.compile("[\u3040-\u30ff\u4e00-\u9fff]+")
 
 def rankings(dataset: Dataset, queries: list[str]) -> list[list[str]]:
     """Return the ten best documents for each query."""
-    documents = _documents(dataset)
-    names = list(documents)
+    texts = documents(dataset)
+    names = list(texts)
     index = bm25s.BM25()
-    index.index(_tokens(list(documents.values())), show_progress=False)
+    index.index(_tokens(list(texts.values())), show_progress=False)
     found, _ = index.retrieve(_tokens(queries), k=min(10, len(names)), show_progress=False)
     return [[names[number] for number in row] for row in found]
 
 
-def _documents(dataset: Dataset) -> dict[str, str]:
+def build(texts: list[str]) -> None:
+    """Tokenise and index English texts in memory, as its README does."""
+    tokens = bm25s.tokenize(texts, stemmer=Stemmer.Stemmer("english"), show_progress=False)
+    bm25s.BM25().index(tokens, show_progress=False)
+
+
+def documents(dataset: Dataset) -> dict[str, str]:
+    """Return each document's title and text, by its name."""
     if dataset.source.is_dir():
         notes = sorted(dataset.source.rglob("*.md"))
         return {dataset.document(str(n), None): f"{n.stem} {n.read_text('utf-8')}" for n in notes}

@@ -1,0 +1,1 @@
+"""What Clew is timed against."""

@@ -1,0 +1,180 @@
+"""Times Clew beside its peers on one set, taking turns, and prints the ratios of the medians.
+
+python -m benchmarks.speed SET
+"""
+
+import compileall
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import clew
+from benchmarks import datasets
+from benchmarks.datasets import Dataset
+from benchmarks.peers import bm25
+from clew import Clew
+from clew.inference.embedder import ENGLISH_MODEL, Embedder, Vector
+from clew.store.home import Home
+
+_INDEX_RUNS = 3
+_COLD_RUNS = 21
+_WARM_UP = 10  # questions
+_QUESTIONS = 100
+_EMBEDDED = 2000  # passages, beside the questions' gold ones
+_FILES = 10_000
+_CLEW = Path(sys.executable).with_name("clew")
+
+Row = tuple[str, str, float, float]
+
+
+def main() -> None:
+    """Print a row for each kind of work."""
+    parser = datasets.argument_parser(__doc__)
+    parser.add_argument("--only", nargs="+", choices=_WORK, default=_WORK)
+    options = parser.parse_args()
+    # As an install does. Under PYTHONDONTWRITEBYTECODE, each process would compile Clew anew.
+    compileall.compile_dir(Path(clew.__file__).parent, quiet=1)
+    print("| Set | Work | Against | Clew, ms | Peer, ms | Ratio |\n|---|---|---|--:|--:|--:|")
+    for dataset in datasets.chosen(parser, options):
+        with tempfile.TemporaryDirectory() as scratch:
+            race = Race(dataset, options.home, Path(scratch))
+            for work, peer, ours, theirs in (
+                r for name in options.only for r in getattr(race, name)()
+            ):
+                cells = f"{ours * 1000:.0f} | {theirs * 1000:.0f} | {ours / theirs:.2f}"
+                print(f"| {dataset.name} | {work} | {peer} | {cells} |", flush=True)
+
+
+class Race:
+    """Each kind of work is a method that yields rows."""
+
+    def __init__(self, dataset: Dataset, home: Path, scratch: Path) -> None:
+        self._dataset, self._home, self._scratch = dataset, home, scratch
+        self._questions = [question.text for question in dataset.questions]
+
+    def index(self) -> Iterator[Row]:
+        """Time the command, start-up included, against the library's two calls alone."""
+        texts = list(bm25.documents(self._dataset).values())
+        runs = (
+            (
+                partial(
+                    self._clew,
+                    self._scratch / f"index-{n}",
+                    "index",
+                    self._dataset.source,
+                    "--no-vectors",
+                ),
+                partial(bm25.build, texts),
+            )
+            for n in range(_INDEX_RUNS)
+        )
+        yield "`index --no-vectors`", "bm25s", *_medians(runs)
+
+    def embedding(self) -> Iterator[Row]:
+        """Time both on the same passages, and score each one's vectors alone."""
+        from benchmarks.peers.float32 import Float32Embedder
+
+        questions = [question for question in self._dataset.questions if question.gold]
+        gold = {name for question in questions for name in question.gold}
+        every = enumerate(bm25.documents(self._dataset).items())
+        chosen = {name: text for n, (name, text) in every if n < _EMBEDDED or name in gold}
+        names, seconds, recalls = np.array(list(chosen)), [], []
+        for model in (Embedder(ENGLISH_MODEL), Float32Embedder()):
+            elapsed, vectors = _timed(partial(model.passages, list(chosen.values())))
+            asked: Vector = model.passages([question.text for question in questions])
+            best = names[np.argsort(-asked @ vectors.T)[:, :5]]
+            found = (
+                len(q.gold.intersection(row)) / len(q.gold)
+                for q, row in zip(questions, best, strict=True)
+            )
+            seconds.append(elapsed)
+            recalls.append(100 * statistics.mean(found))
+        work = f"Embedding {len(chosen)} passages (recall@5 {recalls[0]:.1f})"
+        yield work, f"float32 ({recalls[1]:.1f})", *seconds
+
+    def warm(self) -> Iterator[Row]:
+        """Give each timing questions of its own, so that none finds another's work in a cache."""
+        from benchmarks.peers import lance
+
+        name = self._indexed
+        theirs = lance.searcher(Home(self._home).open(name), self._scratch / "lance")
+        with Clew(name, home=self._home) as project:
+            works = {"Warm `search`": project.search, "Warm `ask`": partial(project.ask, llm="")}
+            for number, (work, ours) in enumerate(works.items()):
+                questions = self._questions[number::2][: _WARM_UP + _QUESTIONS]
+                runs = [(partial(ours, text), partial(theirs, text)) for text in questions]
+                _medians(runs[:_WARM_UP])
+                yield work, "LanceDB hybrid search", *_medians(runs[_WARM_UP:])
+
+    def cold(self) -> Iterator[Row]:
+        """Time whole processes, after one of each has filled the disk's cache."""
+        works = {"search --mode keyword": "import numpy", "ask": "import numpy, onnxruntime"}
+        for work, imports in works.items():
+            ours = partial(self._clew, self._home, *work.split(), "-p", self._indexed)
+            theirs = partial(_run, sys.executable, "-c", imports)
+            runs = [(partial(ours, text), theirs) for text in self._questions[: _COLD_RUNS + 1]]
+            _medians(runs[:1])
+            yield f"Cold `clew {work}`", f"`{imports}`", *_medians(runs[1:])
+
+    def reindex(self) -> Iterator[Row]:
+        """Write the set as files, index them, and then change one at a time."""
+        folder, home = self._scratch / "files", self._scratch / "reindex"
+        records = cycle(map(json.loads, self._dataset.source.read_text("utf-8").splitlines()))
+        files = [folder / f"{n // 100}" / f"{n}.md" for n in range(_FILES)]
+        for file, record in zip(files, records, strict=False):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(f"# {record.get('title') or file.stem}\n\n{record['text']}\n", "utf-8")
+        index = partial(self._clew, home, "index", folder, "--no-vectors")
+        first, again = _timed(index)[0], []
+        for file, other in zip(files[:: _FILES // 5], files[1:], strict=False):
+            file.write_bytes(file.read_bytes() + other.read_bytes())
+            again.append(_timed(index)[0])
+        yield (
+            "Re-index of 10,000 files, one changed",
+            "their first index",
+            statistics.median(again),
+            first,
+        )
+
+    @cached_property
+    def _indexed(self) -> str:
+        with Clew(self._dataset.project, home=self._home) as project:
+            project.index(self._dataset.source)
+        return self._dataset.project
+
+    def _clew(self, home: Path, *arguments: str | Path) -> None:
+        _run(_CLEW, *arguments, CLEW_HOME=str(home), CLEW_LLM="")
+
+
+_WORK = ["index", "embedding", "warm", "cold", "reindex"]
+
+
+def _run(*command: str | Path, **variables: str) -> None:
+    environment = os.environ | {"ORT_DISABLE_TELEMETRY": "1"} | variables
+    subprocess.run(command, env=environment, check=True, capture_output=True)
+
+
+def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    started = time.perf_counter()
+    result = work()
+    return time.perf_counter() - started, result
+
+
+def _medians(runs: Iterable[tuple[Callable, Callable]]) -> tuple[float, float]:
+    ours, theirs = zip(*((_timed(one)[0], _timed(other)[0]) for one, other in runs), strict=True)
+    return statistics.median(ours), statistics.median(theirs)
+
+
+if __name__ == "__main__":
+    main()
