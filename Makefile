@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint pin
+.PHONY: demo test test-neo4j lint pin
 
 demo: $(READY)
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh example/demo.sh
 
 test: $(READY)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto
+
+# Needs Java and Maven, or NEO4J_URI.
+test-neo4j: $(READY)
+	$(BIN)/pytest --neo4j
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -18,7 +22,7 @@ lint: $(READY)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 pin:
-	uv pip compile pyproject.toml --extra llm --group dev --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --extra all --group dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements.txt
 
 $(READY): requirements.txt pyproject.toml
