@@ -3,6 +3,8 @@
 `__all__` is the whole public API. Every submodule is internal.
 """
 
+from typing import TYPE_CHECKING
+
 from clew.errors import (
     ClewError,
     EntityError,
@@ -13,7 +15,6 @@ from clew.errors import (
     StoreError,
     UsageError,
 )
-from clew.project import Clew
 from clew.records import (
     Answer,
     Checkup,
@@ -38,6 +39,19 @@ from clew.records import (
     Unresolved,
     Via,
 )
+
+if TYPE_CHECKING:
+    from clew.project import Clew
+else:
+
+    def __getattr__(name: str) -> type:
+        """Load `Clew` on first use, so that the command and its child processes start lightly."""
+        if name != "Clew":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from clew.project import Clew
+
+        return Clew
+
 
 __all__ = [
     "Answer",

@@ -12,6 +12,7 @@ import typer
 
 from clew.cli.terminal import Notices, show, tell
 from clew.errors import ClewError, UsageError
+from clew.indexing.collector import ALLOCATIONS_BETWEEN_RUNS
 
 # The modules of `clew.cli` that have commands, each with the word that those stand under.
 _MODULES = dict.fromkeys(("asking", "sources", "remember", "graph", "x_search", "mcp", "serve"))
@@ -59,8 +60,11 @@ def main() -> None:
     log = logging.getLogger("clew")
     log.setLevel(logging.INFO)
     log.addHandler(Notices())
+    command = "".join(sys.argv[1:2])
+    if command in _FREQUENT:
+        gc.set_threshold(ALLOCATIONS_BETWEEN_RUNS)  # imports make many objects, and no garbage
     try:
-        create_app("".join(sys.argv[1:2]))(_with_default_llm(sys.argv[1:]), prog_name="clew")
+        create_app(command)(_with_default_llm(sys.argv[1:]), prog_name="clew")
     except (ClewError, OSError) as error:
         tell(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -18,15 +18,26 @@ def on_all_cores(run: Callable[[_Input], _Output], inputs: Sequence[_Input]) -> 
 
 def open_model(graph: Path, vocabulary: Path, most_tokens: int) -> tuple[Any, Any]:
     """Return the tokenizer, which pads nothing, and the session."""
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
+    with ThreadPoolExecutor(1) as beside:  # each takes a good part of a command's start
+        tokenizer = beside.submit(_tokenizer, vocabulary, most_tokens)
+        session = _session(graph)
+        return tokenizer.result(), session
+
+
+def _tokenizer(vocabulary: Path, most_tokens: int) -> Any:
     from tokenizers import Tokenizer, Truncation
 
     tokenizer = Tokenizer.from_file(str(vocabulary))
     tokenizer.padding = None
     tokenizer.truncation = Truncation(most_tokens)
+    return tokenizer.compile()
+
+
+def _session(graph: Path) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-    return tokenizer.compile(), session
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

@@ -19,14 +19,14 @@ _LONGEST_JAPANESE_WORD = 12
 
 def commonness(folded: str) -> float:
     """Return the word's Zipf frequency, or 0 for one rarer than once in a million words."""
-    frequency = _frequencies("ja" if is_unspaced(folded) else "en", "small").get(folded)
+    frequency = _frequencies(_language(folded)).get(folded)
     return math.log10(frequency) + 9 if frequency else 0.0
 
 
 def is_attested(folded: str, frequency: float = _RAREST) -> bool:
     """Tell whether people write this word often enough for it not to be a slip of the finger."""
     # Common slips ("recieve") are in the list too, so this only rules on rarer ones.
-    return _frequencies("ja" if is_unspaced(folded) else "en", "large").get(folded, 0) >= frequency
+    return (_frequencies(_language(folded)).get(folded) or _rare_frequency(folded)) >= frequency
 
 
 def segment(text: str) -> list[Word]:
@@ -48,7 +48,7 @@ def segment(text: str) -> list[Word]:
 @lru_cache(maxsize=50_000)
 def split_compound(run: str) -> list[str]:
     """Split a run of kanji or katakana into the likeliest everyday words, if it is made of them."""
-    frequencies = _frequencies("ja", "small")
+    frequencies = _frequencies("ja")
     best: list[tuple[float, list[str]]] = [(0.0, [])]
     for end in range(1, len(run) + 1):
         options = [
@@ -61,8 +61,30 @@ def split_compound(run: str) -> list[str]:
     return pieces if likelihood > -math.inf else [run]
 
 
+def _language(folded: str) -> str:
+    return "ja" if is_unspaced(folded) else "en"
+
+
 @cache
-def _frequencies(language: str, size: str) -> dict[str, float]:
+def _frequencies(language: str) -> dict[str, float]:
+    frequencies: dict[str, float] = {}
+    for frequency, packed in _word_list(language, "small"):
+        frequencies |= dict.fromkeys(msgpack.decode(packed), frequency)
+    return frequencies
+
+
+@lru_cache(maxsize=50_000)
+def _rare_frequency(folded: str) -> float:
+    """Scan the long list as it is packed. Unpacking it costs as much as hundreds of scans."""
+    needle = folded.encode(errors="replace")
+    for frequency, packed in _word_list(_language(folded), "large"):
+        if needle in packed and folded in msgpack.decode(packed):
+            return frequency
+    return 0.0
+
+
+@cache
+def _word_list(language: str, size: str) -> list[tuple[float, bytes]]:
     """Read one of wordfreq's lists. Importing the package would take longer than a search.
 
     A file is a header, then the words of each frequency, falling in steps of one centibel.
@@ -71,8 +93,5 @@ def _frequencies(language: str, size: str) -> dict[str, float]:
     assert package is not None
     file = Path(package.origin or "").with_name("data") / f"{size}_{language}.msgpack.gz"
     _, *steps = msgpack.decode(gzip.decompress(file.read_bytes()), type=list[Raw])
-    frequencies: dict[str, float] = {}
-    for centibels, step in enumerate(steps):
-        if (frequency := 10 ** (-centibels / 100)) >= _RAREST:
-            frequencies |= dict.fromkeys(msgpack.decode(step), frequency)
-    return frequencies
+    rated = ((10 ** (-centibels / 100), step) for centibels, step in enumerate(steps))
+    return [(frequency, bytes(step)) for frequency, step in rated if frequency >= _RAREST]

@@ -17,7 +17,7 @@ from clew.inference.embedder import Embedder, Vector
 from clew.inference.vector_memo import remembered_queries
 from clew.text.lexicon import segment
 from clew.text.patterns import regex
-from clew.text.words import stem, terms
+from clew.text.words import Word, stem, terms
 
 OTHER = "other"
 MASK = "X"
@@ -38,17 +38,18 @@ def examples() -> dict[str, list[str]]:
     }
 
 
+def is_asked_with(word: Word, *intents: str) -> bool:
+    """Tell whether these intents, or any of the graph's, are asked with a form of this word."""
+    return stem(word.folded) in _vocabulary(intents, word.folded.isascii())
+
+
 @cache
-def vocabulary(*intents: str) -> frozenset[str]:
-    """Return the stems of the words in which these intents, or all of the graph's, are asked."""
+def _vocabulary(intents: tuple[str, ...], is_ascii: bool) -> frozenset[str]:
     chosen = intents or [intent for intent in examples() if intent != OTHER]
-    return frozenset[str]().union(*map(_stems, chosen))
-
-
-@cache
-def _stems(intent: str) -> set[str]:
-    pieces = {piece for line in examples()[intent] for piece in line.split()}
-    return {stem(word.folded) for piece in pieces for word in segment(piece)}
+    text = " ".join(line for intent in chosen for line in examples()[intent])
+    if is_ascii:  # so that an English question never loads the Japanese lexicon
+        return frozenset(terms(text.encode("ascii", "replace").decode()))
+    return frozenset(stem(word.folded) for piece in set(text.split()) for word in segment(piece))
 
 
 def judge(masked: str, intents: tuple[str, ...], embedder: Embedder | None) -> dict[str, float]:

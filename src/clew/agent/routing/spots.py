@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from clew.agent.routing.intents import vocabulary
+from clew.agent.routing.intents import is_asked_with
 from clew.formats.graph.statements import PROTEIN
 from clew.graph.kinds import head_of, kind_of, singulars
 from clew.graph.lookup import candidates, strongest, without_possessive
@@ -15,7 +15,7 @@ from clew.store.graph_rows import Entity, Rank
 from clew.text.lexicon import FAMILIAR, commonness, is_attested, segment
 from clew.text.names import find_names, phrases
 from clew.text.patterns import regex
-from clew.text.words import Word, is_function_word, is_unspaced, stem, words
+from clew.text.words import Word, is_function_word, is_unspaced, words
 from clew.tools.counts import DOCUMENTS, ENTITIES, node_types
 
 # Words this common are verbs and fillers, which neither narrow a name nor mark an intent.
@@ -115,12 +115,11 @@ def find_types(corpus: Corpus, text: str) -> list[tuple[Word, str]]:
 
 def unasked(text: str, *intents: str) -> list[Word]:
     """Return the content words that are no part of how these intents, or any, are asked."""
-    known = vocabulary(*intents)
     return [
         word
         for word in segment(text)
         if not is_function_word(word.folded)
-        and stem(word.folded) not in known
+        and not is_asked_with(word, *intents)
         and (len(word.text) > 1 or not word.text.isascii())
     ]
 

@@ -15,12 +15,12 @@ from clew.agent.routing.choice import (
     best_intent,
     mask,
 )
-from clew.agent.routing.intents import MASK, OTHER, vocabulary
+from clew.agent.routing.intents import MASK, OTHER, is_asked_with
 from clew.agent.routing.spots import FILLER, Spot, find_types, unasked
 from clew.retrieval.corpus import Corpus
 from clew.text.lexicon import commonness, segment
 from clew.text.patterns import regex
-from clew.text.words import Word, stem
+from clew.text.words import Word
 
 _COMMUNITIES = 4
 _LONGEST_TOPIC = 4  # words or names
@@ -72,9 +72,10 @@ def overview(corpus: Corpus, text: str, spots: list[Spot]) -> Route | None:
     topic.sort(key=lambda each: each.start)
     masked = _SAME_TOPIC.sub(MASK, mask(text, topic))
     # Any question fits "X", so an overview needs one topic, and a word that only overviews use.
-    cues = vocabulary("overview") - vocabulary(OTHER, *INTENTS)
-    said = (stem(word.folded) for word in segment(masked) if commonness(word.folded) < FILLER)
-    if len(topic) > _LONGEST_TOPIC or len(MASKS.findall(masked)) > 1 or cues.isdisjoint(said):
+    said = (word for word in segment(masked) if commonness(word.folded) < FILLER)
+    fitting = (word for word in said if is_asked_with(word, "overview"))
+    has_cue = any(not is_asked_with(word, OTHER, *INTENTS) for word in fitting)
+    if len(topic) > _LONGEST_TOPIC or len(MASKS.findall(masked)) > 1 or not has_cue:
         return None
     best = best_intent(corpus, masked, ("overview", "list", "statistics", "relate"), CLEAR)
     if not best or best[0] != "overview":
