@@ -1,9 +1,11 @@
 """What kind of question this is, and which parts need a search of their own."""
 
 import re
-from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from clew.agent.routing.choice import Route
 from clew.agent.routing.routes import plain_route, route
@@ -62,8 +64,7 @@ _TRAILING_GRAMMAR = regex(r"\b(?:the|an?) \Z", re.I)
 _PUNCTUATION = regex(r"[,;:?!、。]|\.\s|\s-\s")
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
+class Part(Struct, frozen=True):
     """Something to search for. A lookup has a `subject`, and one side of a comparison a `label`.
 
     `route` is a call to the graph that may answer it.
@@ -75,8 +76,7 @@ class Part:
     route: Route | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Named:
+class Named(Struct, frozen=True):
     """Words that name an entity. An ambiguous name has no `id`."""
 
     text: str
@@ -84,8 +84,7 @@ class Named:
     id: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Analysis:
+class Analysis(Struct, frozen=True):
     """A question, understood. `corrections` maps misspelt words to the project's.
 
     `has_vector`: the project has a model for the question's language.

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from clew.agent.analysis import Analysis, analyse, as_one_topic, split_like
 from clew.agent.brief import Brief, Recall
@@ -30,8 +32,7 @@ _MEMORY = "memory"
 _NOT_OFFERED = {"ask", *(tool.name for tool in (*memory_server.TOOLS, *sources.TOOLS))}
 
 
-@dataclass(frozen=True, slots=True)
-class Agent:
+class Agent(Struct, frozen=True):
     """Answers from one project or several. `projects` has the tools of each."""
 
     projects: Sequence[Registry]

@@ -1,6 +1,6 @@
 """What a call's findings do to the standing verdict on its part of the question."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from clew.agent import quotes
 from clew.agent.analysis import Part

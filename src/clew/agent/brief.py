@@ -1,7 +1,8 @@
 """What the caller wants of an answer, beside the question."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from clew.errors import UsageError
 from clew.inference.llm import Llm
@@ -10,8 +11,7 @@ from clew.records import Depth, Scopes
 MOST_ITERATIONS = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Recall:
+class Recall(Struct, frozen=True):
     """The options of the `memory` strategy."""
 
     scope: Scopes = "all"
@@ -37,8 +37,7 @@ class Recall:
         return [f"{name} {value}" for name, value in given.items() if value]
 
 
-@dataclass(frozen=True, slots=True)
-class Brief:
+class Brief(Struct, frozen=True):
     """`hits` caps the evidence, and `most_tokens` its size. `external` allows a search of X."""
 
     depth: Depth = "balanced"

@@ -1,10 +1,10 @@
 """Turns quotes into citations, and checks each against the evidence."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from clew.agent.quotes import Quote
@@ -15,8 +15,7 @@ from clew.store.rows import Passage, SourceFile
 from clew.text.sentences import Span
 
 
-@dataclass(frozen=True, slots=True)
-class Citable:
+class Citable(Struct, frozen=True):
     """A piece of evidence, cited whole. It starts at `offset` in its passage, if it has one."""
 
     whole: Citation

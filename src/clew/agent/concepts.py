@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from clew.agent.analysis import Part
 from clew.retrieval.corpus import Corpus
@@ -32,8 +33,7 @@ _VERB_LAST = regex(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Ingredient:
+class Ingredient(Struct, frozen=True):
     """A content word, with its share of the question and the number of chunks that hold it."""
 
     text: str
@@ -44,8 +44,7 @@ class Ingredient:
     chunks: int
 
 
-@dataclass(frozen=True, slots=True)
-class Concept:
+class Concept(Struct, frozen=True):
     """A name or a noun phrase. Only a name must be found as written: a phrase may be reworded."""
 
     text: str

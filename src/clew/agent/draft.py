@@ -1,7 +1,6 @@
 """An answer before its citations are numbered, when it can still be merged and rewritten."""
 
-from dataclasses import dataclass, field
-
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from clew.agent.citations import Citable
@@ -12,8 +11,7 @@ from clew.records import Answer, AnswerStatus, Citation, Gap, Hit, Step
 from clew.text.language import language_of
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(Struct, frozen=True):
     """What is said of one part of the question. `is_ruled_out`: a named thing is missing."""
 
     label: str | None
@@ -24,8 +22,7 @@ class Section:
     is_ruled_out: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Draft:
+class Draft(Struct, frozen=True):
     """`citable` is the ledger's evidence, best first, for an LLM to write from.
 
     With a `report`, the sections are its summary.

@@ -1,6 +1,6 @@
 """When a question may leave the machine for X, and what X's reply adds to the answer."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from clew.agent.brief import Brief
 from clew.agent.citations import Citable

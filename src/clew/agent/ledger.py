@@ -1,8 +1,9 @@
 """Everything that the tools have found for one question. The answer is written from this alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct, field
 
 from clew.agent.analysis import Analysis
 from clew.agent.verdict import Verdict
@@ -26,8 +27,7 @@ Purpose = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(Struct, frozen=True):
     """A tool call that a strategy wants, for one part of the question, and its reason."""
 
     tool: str
@@ -38,8 +38,7 @@ class Call:
     seconds: float | None = None  # its own time limit
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """A call that has been made."""
 
     call: Call
@@ -47,8 +46,7 @@ class Entry:
     step: Step
 
 
-@dataclass
-class Ledger:
+class Ledger(Struct):
     """`verdicts` holds the standing verdict on each part that has been searched."""
 
     analysis: Analysis

@@ -1,10 +1,10 @@
 """The tools that read a question's ledger, and so are made anew for each question."""
 
-from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from clew.agent import prompts
 from clew.agent.ledger import Ledger
@@ -61,8 +61,7 @@ def reranking(ledger: Ledger) -> Tool[PartArguments]:
     return Tool("rerank", PartArguments, run, counted=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Consultant:
+class Consultant(Struct, frozen=True):
     """The LLM, as tools. `offered` are the tools that it may choose from."""
 
     ledger: Ledger

@@ -4,8 +4,9 @@ import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
 from typing import Protocol
+
+from msgspec import Struct
 
 from clew.agent.assessment import assess
 from clew.agent.ledger import Call, Entry, Ledger
@@ -18,8 +19,7 @@ OnStep = Callable[[Step], None]
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class Stop:
+class Stop(Struct, frozen=True):
     """A strategy's decision to make no more calls."""
 
     reason: str
@@ -36,15 +36,13 @@ class Strategy(Protocol):
         """Return calls that may run together, or stop."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Outcome:
+class _Outcome(Struct, frozen=True):
     findings: Findings
     seconds: float
     error: Exception | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Loop:
+class Loop(Struct, frozen=True):
     """Runs a strategy's calls within its budget and a deadline, and judges after each."""
 
     tools: Registry

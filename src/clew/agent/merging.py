@@ -1,7 +1,8 @@
 """One answer out of several projects' answers."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from clew.agent.draft import Draft, Section
 from clew.agent.memory.report import joined

@@ -1,12 +1,11 @@
 """Clew's own words in an answer, in the question's language."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from clew.text.language import Language
 
 
-@dataclass(frozen=True, slots=True)
-class Messages:
+class Messages(Struct, frozen=True):
     """Templates for `str.format`. A headline takes what it is about, a total and names."""
 
     separator: str

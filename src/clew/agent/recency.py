@@ -4,7 +4,7 @@ Nothing tells a correction ("runs on Basalt now") from an addition ("likes tea t
 earlier is kept, and is marked with its date.
 """
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from clew.agent.quotes import Quote
 from clew.agent.verdict import Verdict

@@ -1,10 +1,10 @@
 """The sentences that could be quoted, and the chance that each one holds the answer."""
 
 import math
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from clew.agent.concepts import Concept, Ingredient, focus
 from clew.agent.expectation import Expected, expected, nesting, new_names, offers
@@ -42,8 +42,7 @@ _MOST_EMBEDDED = 12
 _HAS_CONTENT = regex(r"\s*(?!\^)\W*\w")
 
 
-@dataclass(frozen=True, slots=True)
-class Sentence:
+class Sentence(Struct, frozen=True):
     """A sentence that could be quoted. `hop` is its passage's place in the thread, or after it."""
 
     passage: Passage

@@ -1,7 +1,8 @@
 """A sentence of an answer, and the numbering of its citation."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from clew.agent.messages import Messages
 from clew.records import Citation
@@ -9,8 +10,7 @@ from clew.records import Citation
 Standing = Literal["current", "superseded", "expired", "disputed"]
 
 
-@dataclass(frozen=True, slots=True)
-class Statement:
+class Statement(Struct, frozen=True):
     """`earlier` is its date, if a later note may have corrected it. A memory says so outright."""
 
     text: str

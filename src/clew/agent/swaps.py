@@ -1,7 +1,8 @@
 """Compounds of which the evidence has another kind: a "front tyre" for a "rear tyre"."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from clew.text.contrasts import excludes
 from clew.text.lexicon import commonness
@@ -14,8 +15,7 @@ Pair = tuple[Word, Word]
 _TERM = 3.6
 
 
-@dataclass(frozen=True, slots=True)
-class Swap:
+class Swap(Struct, frozen=True):
     """The evidence has `asked` only with another word for `lost`, its first or its second.
 
     `is_exclusive`: the two cannot mean the same. `is_title`: the evidence is titled so.

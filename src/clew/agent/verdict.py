@@ -1,8 +1,10 @@
 """Is this enough? Rules say when a named thing is missing; a fitted network weighs the rest."""
 
-from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from clew.agent.analysis import Part
 from clew.agent.concepts import Concept, find_concepts
@@ -46,8 +48,7 @@ _MOST_NAMESAKES = 3
 _MOST_EVENTS = 6
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     """The judgement on one part of a question.
 
     `missing` are concepts that the evidence lacks, `unmet` the phrases that it leaves uncovered,

@@ -3,11 +3,11 @@
 import logging
 import re
 import time
-from dataclasses import replace
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta
+from msgspec.structs import replace
 
 from clew.agent import prompts
 from clew.agent.citations import Citable

@@ -1,10 +1,10 @@
 """The YAML block at the top of a Markdown file."""
 
 import re
-from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
+from msgspec import Struct, field
 
 from clew.limits import YAML_DEPTH
 from clew.text.patterns import regex
@@ -19,8 +19,7 @@ _STRAY = regex(r"^[^#\s].*(?:\n.+)*+", re.M)
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
-@dataclass(frozen=True, slots=True)
-class FrontMatter:
+class FrontMatter(Struct, frozen=True):
     """Fields by lower-case name, the span of each, and where the body starts.
 
     `strays` are the lines among them that belong to no field.

@@ -1,12 +1,12 @@
 """Markdown: front matter, and blocks under their headings."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
 from clew.formats.front_matter import FrontMatter, read_front_matter
 from clew.formats.memory import segments, slug_of, tag_key

@@ -5,11 +5,11 @@ import re
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
 import yaml
+from msgspec import Struct, field
 
 from clew.errors import SourceError, UsageError
 from clew.formats import memory
@@ -27,8 +27,7 @@ _LONGEST_SLUG = 50
 _LONGEST_MADE_UP_TITLE = 80
 
 
-@dataclass(frozen=True, slots=True)
-class NewMemory:
+class NewMemory(Struct, frozen=True):
     """A memory that is fit to be written."""
 
     text: str

@@ -1,16 +1,16 @@
 """What every reader returns."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any
+
+from msgspec import Struct, field
 
 from clew.formats.memory import Memory
 from clew.text.sentences import LONGEST_SENTENCE, Span, cut, split_sentences
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(Struct, frozen=True):
     """The blocks (paragraphs, lists, tables) under one heading, as spans of the document's text."""
 
     headings: tuple[str, ...]
@@ -18,8 +18,7 @@ class Section:
     page: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class ParsedDocument:
+class ParsedDocument(Struct, frozen=True):
     """A file, or one record of a file.
 
     `context` describes the whole document (its folder), `summary` its opening (tags, abstract).
@@ -55,8 +54,7 @@ class ParsedDocument:
         return [(a - start, b - start) for a, b in pieces]
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(Struct, frozen=True):
     """Why a part of a file is left out."""
 
     message: str

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from clew.formats.delimited import DELIMITERS, LONGEST_PREAMBLE, UNCLOSED, records
 from clew.formats.outline import LONGEST_HEADING

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+
+from msgspec import Struct
 
 from clew.formats.graph.statements import RELATES_TO
 from clew.graph.keys import spellings
@@ -21,8 +22,7 @@ _LINKS_PER_ENTITY = 80
 _PASSAGES_AT_ONCE = 2000
 
 
-@dataclass(slots=True, eq=False)
-class Edge:
+class Edge(Struct, eq=False):
     """All statements of one relation between two entities."""
 
     subject: Entity
@@ -60,8 +60,7 @@ class Edge:
         return self.object if self.subject.id == end.id else self.subject
 
 
-@dataclass(frozen=True, slots=True)
-class Graph:
+class Graph(Struct, frozen=True):
     """What was true `as_of` a day, or is today. Archived entities show only with `archived`."""
 
     store: StoreReader

@@ -1,8 +1,9 @@
 """All that the sources say of one entity, put together."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from clew.formats.graph.statements import OBSERVATION_DATES, Claim
 from clew.graph.keys import is_public
@@ -11,8 +12,7 @@ from clew.store.rows import content_id
 from clew.text.dates import is_within, today
 
 
-@dataclass(frozen=True, slots=True)
-class Profile:
+class Profile(Struct, frozen=True):
     """`members` are the entity's claims, definitions first."""
 
     entity: Entity

@@ -7,8 +7,8 @@ the next run that has nothing else to do.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from clew.indexing.summaries import title_of
@@ -21,8 +21,7 @@ _FEWEST_MEMBERS = 5000
 _MOST_DRIFT = 0.05
 
 
-@dataclass(frozen=True, slots=True)
-class Standing:
+class Standing(Struct, frozen=True):
     """The communities before a change. `room` is how many more names may be touched."""
 
     communities: list[tuple[Community, list[str]]]

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from clew.errors import SourceError, UsageError
@@ -29,8 +29,7 @@ _MOST_PROBLEMS_PER_FILE = 10
 _MOST_UNRESOLVED_NAMED = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Options:
+class Options(Struct, frozen=True):
     """How to read the files. `skips_bad_rows`: a malformed row costs only itself."""
 
     format: str | None = None
@@ -43,8 +42,7 @@ class Options:
             raise UsageError(f"There is no format {self.format!r}. Use {', '.join(formats)}.")
 
 
-@dataclass(slots=True)
-class Loaded:
+class Loaded(Struct):
     """A file that has been read. It holds no `contents` if the project already has it so."""
 
     path: str
@@ -54,8 +52,7 @@ class Loaded:
     export: archive.Archive | None = None
 
 
-@dataclass(slots=True)
-class Batch:
+class Batch(Struct):
     """The files of one import that can be written, and the reasons against the rest."""
 
     loaded: list[Loaded] = field(default_factory=list)

@@ -5,11 +5,11 @@ Every entity and every relation is a source of its own, so a write replaces only
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
 import msgspec
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from clew.errors import EntityError
@@ -35,8 +35,7 @@ from clew.text.dates import now, today
 _OWN = f"{UPSERTS}:memory-"
 
 
-@dataclass(frozen=True, slots=True)
-class Removal:
+class Removal(Struct, frozen=True):
     """What to delete: `names` with their relations, `observations` by name, and `links`."""
 
     names: frozenset[str] = frozenset()

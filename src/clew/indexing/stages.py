@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
 
 from clew.errors import SourceError, UsageError
 from clew.graph.view import property_graph
@@ -23,8 +24,7 @@ from clew.store.protocol import Store
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
+class Request(Struct, frozen=True):
     """What to index, and how."""
 
     paths: Sequence[Path] = ()

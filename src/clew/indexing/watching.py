@@ -6,10 +6,10 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from dataclasses import replace
 from pathlib import Path
 
 import watchfiles
+from msgspec.structs import replace
 
 from clew.errors import ClewError
 from clew.formats.readers import is_supported

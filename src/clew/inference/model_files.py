@@ -4,10 +4,10 @@ import hashlib
 import json
 import logging
 import os
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
 from platformdirs import user_cache_path
 
 from clew.errors import ModelError
@@ -19,8 +19,7 @@ _SETTINGS = ("config.json", "1_Pooling/config.json", "config_sentence_transforme
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class ModelFiles:
+class ModelFiles(Struct, frozen=True):
     """A graph that onnxruntime can run, and how to feed and read it."""
 
     graph: Path

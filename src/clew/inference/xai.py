@@ -7,10 +7,11 @@ import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
+
+from msgspec import Struct
 
 from clew.errors import ServiceError, UsageError
 from clew.inference.xai_reply import Reply, is_web_url, read_reply, shortened
@@ -55,8 +56,7 @@ _REFUSALS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Search:
+class Search(Struct, frozen=True):
     """What to look for. Both days are included."""
 
     query: str

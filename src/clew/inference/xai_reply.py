@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from clew.text.patterns import regex
 from clew.text.sentences import Span
@@ -14,8 +15,7 @@ _WEB_URL = regex(r"https?://[^/?#\s<>][^\s<>]*", re.IGNORECASE)
 _MARKER = regex(r"(?:(?<=\)), ?| ?)\[\[\d+\]\]\(((?:[^\s()]|\([^\s()]*\))*)\)")
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(Struct, frozen=True):
     """A post or page. It is `used` if the text points at it, and otherwise was only seen."""
 
     url: str
@@ -30,8 +30,7 @@ class Anchor(NamedTuple):
     url: str
 
 
-@dataclass(frozen=True, slots=True)
-class Reply:
+class Reply(Struct, frozen=True):
     """`text` has its [[1]](url) markers; `prose`, which `anchors` index, is without them."""
 
     text: str

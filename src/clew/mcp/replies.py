@@ -1,8 +1,9 @@
 """Calls a tool, and fits its result into a budget. `cut` says how to get what is left out."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from clew.mcp.cutting import Cut, largest_fit, size
 from clew.records import ToolInfo
@@ -49,8 +50,7 @@ def failure(result: Result, tokens: int) -> Result:
     return largest_fit(cut, Cut.ample(room), room) or {"error": "The call failed."}
 
 
-@dataclass(frozen=True, slots=True)
-class _Overflow:
+class _Overflow(Struct, frozen=True):
     """A call whose result is too long."""
 
     call: Callable[[Result], Result]

@@ -4,10 +4,10 @@ Every feature is a share of the query, a similarity or a flag, so that one set o
 projects of any size and language.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from clew.inference.network import Matrix
@@ -46,8 +46,7 @@ class Bridge(NamedTuple):
     strength: float
 
 
-@dataclass(frozen=True, slots=True)
-class Candidates:
+class Candidates(Struct, frozen=True):
     """A row of features for each passage of the pool, as the next hop of one chain."""
 
     features: Matrix

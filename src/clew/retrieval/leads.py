@@ -1,7 +1,8 @@
 """The names in a passage that a chain could follow to another."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.pool import FIRST_SENTENCE_ROW
@@ -19,8 +20,7 @@ _BEFORE, _AFTER = 6, 3
 _UNUSED = NameUse(0, 0)
 
 
-@dataclass(frozen=True, slots=True)
-class Lead:
+class Lead(Struct, frozen=True):
     """A name to follow. `is_own`: the passage is about it. `chunks`: how many mention it."""
 
     key: str

@@ -1,9 +1,9 @@
 """The links from a chain's passages to the candidates for its next hop."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from clew.inference.network import Matrix
@@ -25,8 +25,7 @@ _AS_TITLE, _AS_SUBJECT, _IN_TITLE = 1.0, 0.7, 0.4
 LEAD_TRAITS = ("rarity", "novelty", "sentence_match", "neighbour_match", "explicit", "certain")
 
 
-@dataclass(frozen=True, slots=True)
-class Links:
+class Links(Struct, frozen=True):
     """Parallel arrays, one entry for each link from one passage. `lead` indexes `leads`."""
 
     leads: list[Lead]

@@ -1,7 +1,8 @@
 """Favours the passages that spell a look-up as it is typed, which its terms alone cannot tell."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from clew.retrieval.query import Query
 from clew.retrieval.ranking import Scored, score_passages

@@ -1,12 +1,12 @@
 """A query as the rankers see it: weighted terms, the titles that it names, and its vector."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from clew.errors import UsageError
 from clew.inference.embedder import Vector
@@ -38,8 +38,7 @@ _FOREIGN_SHARE = 0.02
 _TRANSLATED_FROM = 30  # passages
 
 
-@dataclass(frozen=True, slots=True)
-class NamedTitle:
+class NamedTitle(Struct, frozen=True):
     """Words of the query that are a title, alias, heading or subject in the project."""
 
     key: str

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import zip_longest
 from math import exp
 from typing import TypeVar
 
 import numpy as np
+from msgspec import Struct, field
 
 from clew.errors import ModelError
 from clew.inference.embedder import Vector
@@ -34,8 +34,7 @@ _LIKELY_HOP = 0.2
 _T = TypeVar("_T")
 
 
-@dataclass(frozen=True, slots=True)
-class Scored:
+class Scored(Struct, frozen=True):
     """A passage in a ranking."""
 
     passage: Passage
@@ -43,8 +42,7 @@ class Scored:
     via: Via | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Hop:
+class Hop(Struct, frozen=True):
     """A passage of a thread. The `source` of its bridge is the place of an earlier hop."""
 
     passage: Passage
@@ -52,16 +50,14 @@ class Hop:
     features: dict[str, float] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
-class Thread:
+class Thread(Struct, frozen=True):
     """The likeliest chain: the explanation of an answer."""
 
     hops: list[Hop]
     probability: float = 1.0
 
 
-@dataclass(frozen=True, slots=True)
-class Ranking:
+class Ranking(Struct, frozen=True):
     """Passages, best first. Only a chain search has a thread."""
 
     passages: list[Scored]

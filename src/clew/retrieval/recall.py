@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import PurePath
+
+from msgspec import Struct, field
 
 from clew.formats import memory
 from clew.records import Relevance
@@ -31,8 +32,7 @@ _MOST_USES = 20  # chunks. A name in more than these leads everywhere.
 _LENIENCY = 1.3  # in a suggested namespace, and when the search is broadened
 
 
-@dataclass(frozen=True, slots=True)
-class Leads:
+class Leads(Struct, frozen=True):
     """Where a round is to look, beside the query. `linked` are ids of memories."""
 
     terms: Sequence[str] = ()
@@ -40,8 +40,7 @@ class Leads:
     namespaces: Sequence[str] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Found:
+class Found(Struct, frozen=True):
     """A file, by its best passage. `id` is what a wiki-link would call it.
 
     One that `is_stray` is of low relevance, and no link or suggested term leads to it.
@@ -63,8 +62,7 @@ class Found:
         return LEVELS.index(self.relevance), self.is_stray
 
 
-@dataclass(frozen=True, slots=True)
-class Round:
+class Round(Struct, frozen=True):
     """`found` is cut to `MOST_FILES`, and `left` counts the relevant files that were not seen."""
 
     found: list[Found]

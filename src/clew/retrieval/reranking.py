@@ -7,7 +7,8 @@ Gains and costs below are points of recall@5, on 100 tuning questions of each se
 """
 
 import math
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from clew.inference.reranker import load_reranker
 from clew.records import Via

@@ -1,8 +1,10 @@
 """Puts a correction above what it corrects, and conflicting memories side by side."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
 from itertools import chain
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from clew.records import Via
 from clew.retrieval.corpus import Corpus
@@ -26,8 +28,7 @@ def with_successors(corpus: Corpus, ranked: list[Scored]) -> list[Scored]:
     return list(placed.values())
 
 
-@dataclass(frozen=True, slots=True)
-class _Placing:
+class _Placing(Struct, frozen=True):
     corpus: Corpus
     best: dict[str, Scored]
     met: set[str] = field(default_factory=set)

@@ -3,11 +3,11 @@
 import os
 import secrets
 import socket
-from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Self
 from urllib.parse import urlsplit
 
+from msgspec import Struct
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -17,8 +17,7 @@ from clew.errors import UsageError
 _TOKEN_BYTES = 24
 
 
-@dataclass(frozen=True, slots=True)
-class Access:
+class Access(Struct, frozen=True):
     """Who may call a server. `is_exposed`: it listens on more than loopback."""
 
     is_exposed: bool = False
@@ -53,8 +52,7 @@ class Access:
         return self.token is None or secrets.compare_digest(token.encode(), self.token.encode())
 
 
-@dataclass(frozen=True, slots=True)
-class Guard:
+class Guard(Struct, frozen=True):
     """ASGI middleware that lets through only what `access` allows."""
 
     app: ASGIApp

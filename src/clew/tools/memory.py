@@ -1,6 +1,5 @@
 """The tool that makes one round of a deep search, in the shape of Mnemonic's subcall."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec import Meta
@@ -71,8 +70,7 @@ class RoundFindings(Record, frozen=True, kw_only=True):
     refinement_suggestions: list[str]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Recalled(Findings):
+class Recalled(Findings, frozen=True, kw_only=True):
     """Findings with the round behind them, which the strategy goes on from."""
 
     round: Round

@@ -1,11 +1,11 @@
 """The typed operations that the facade and the strategies share."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import partial, wraps
 from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
+from msgspec import Struct, field
 
 from clew.errors import UsageError
 from clew.records import Hit, Record, ToolInfo
@@ -17,7 +17,7 @@ from clew.text.dates import parse_day
 Effect = Literal["read", "write", "external"]
 
 
-class Arguments(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Arguments(Struct, frozen=True, forbid_unknown_fields=True):
     """Base of each tool's arguments, from which its checks and its schema follow."""
 
 
@@ -30,8 +30,7 @@ class Hits(Record, frozen=True, kw_only=True):
 A = TypeVar("A", bound=Arguments)
 
 
-@dataclass(frozen=True, slots=True)
-class Findings:
+class Findings(Struct, frozen=True):
     """What a tool found: `data` or else `hits` for the caller, and what is behind them.
 
     `passages` and `excerpts` go into the ledger, and are all that an answer may cite. A tool
@@ -57,8 +56,7 @@ class Findings:
         return {"results": [h.to_dict() for h in self.hits]} if self.data is None else self.data
 
 
-@dataclass(frozen=True)
-class Tool(Generic[A]):
+class Tool(Struct, Generic[A], frozen=True):
     """The docstring of `run` describes it, and `result` is the shape of what a caller gets.
 
     `counted`: a call uses up a strategy's search. `idempotent`: a second call changes nothing.

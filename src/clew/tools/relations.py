@@ -1,7 +1,8 @@
 """The tool that walks from an entity along the edges that a question's words describe."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from clew.graph.edges import Edge, Graph, strength
 from clew.graph.excerpts import verb
@@ -29,8 +30,7 @@ class RelationArguments(Paged, frozen=True):
     query: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class _Walk:
+class _Walk(Struct, frozen=True):
     edges: tuple[Edge, ...]
     end: Entity
     unmet: frozenset[str]

@@ -1,11 +1,11 @@
 """`x_search`: what X says, as a model's summary of which only the cited parts are evidence."""
 
 import re
-from dataclasses import asdict
 from datetime import date, timedelta
 from typing import Annotated, TypedDict
 
 from msgspec import Meta, field
+from msgspec.structs import asdict
 
 from clew.inference.xai import DEFAULT_MODEL, MOST_HANDLES, Client, Search
 from clew.inference.xai_reply import Reply, Source

@@ -3,9 +3,9 @@
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 from starlette.applications import Starlette
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -66,8 +66,7 @@ def create_app(default_project: str) -> ASGIApp:
     return _WithHeaders(Starlette(routes=routes, exception_handlers=handlers, lifespan=lifespan))
 
 
-@dataclass(frozen=True, slots=True)
-class _WithHeaders:
+class _WithHeaders(Struct, frozen=True):
     app: ASGIApp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -5,16 +5,16 @@ import os
 import time
 import uuid
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from clew.agent.brief import Recall
 from clew.agent.draft import Draft
 from clew.errors import SourceError
 
 
-@dataclass(frozen=True, slots=True)
-class Blackboard:
+class Blackboard(Struct, frozen=True):
     """The entries of one search, in the folder's two files."""
 
     folder: Path

@@ -1,6 +1,6 @@
 """Makes an answer that quotes a memory also quote what corrects it, or conflicts with it."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from clew.agent.quotes import Quote
 from clew.agent.verdict import Verdict

@@ -1,7 +1,8 @@
 """What the rounds found, merged by file and read in full: all that the report is written from."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from clew.agent.brief import Brief
 from clew.agent.citations import Citer

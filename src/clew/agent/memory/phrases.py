@@ -1,12 +1,11 @@
 """The report's own words, in the question's language. Its headings are always in English."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from clew.text.language import Language
 
 
-@dataclass(frozen=True, slots=True)
-class Phrases:
+class Phrases(Struct, frozen=True):
     """Templates for `str.format`. `words` translates a relevance, a status or a stop's reason."""
 
     headline: str

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from clew.agent.compression import estimate_tokens
 from clew.agent.memory.phrases import phrases_in
@@ -21,8 +22,7 @@ _MOST_LISTED = 12
 _LONGEST_NAME = 100
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(Struct, frozen=True):
     """A relevant file. Only one that was read in full has `quotes`.
 
     `dangling` are the targets of its relationships that the project lacks.
@@ -40,8 +40,7 @@ class Source:
     dangling: list[str]
 
 
-@dataclass(frozen=True, slots=True)
-class Report:
+class Report(Struct, frozen=True):
     """All but the summary. `ties` join sources by id, and `analysis` is what an LLM adds."""
 
     topic: str
@@ -59,8 +58,7 @@ class Report:
         return [(titles[subject], kind, titles[target]) for subject, kind, target in self.ties]
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """What the search came to. `explanations` put its gaps into words."""
 
     summary: list[Statement]

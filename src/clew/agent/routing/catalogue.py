@@ -1,8 +1,9 @@
 """The intents that are about entities: the tool behind each, and the entities that it takes."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from clew.agent.routing.spots import Spot
 from clew.formats.graph.statements import DISEASE, GO_TERM, PATHWAY, PROTEIN
@@ -21,8 +22,7 @@ _MEMBERSHIPS = {
 _LISTS = ("diseases", "proteins")
 
 
-@dataclass(frozen=True, slots=True)
-class Intent:
+class Intent(Struct, frozen=True):
     """`slots` maps each argument to the kinds that fill it; to none, if any kind does."""
 
     tool: str

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from clew.agent.routing.intents import MASK, OTHER, judge
 from clew.agent.routing.spots import Spot
@@ -21,8 +22,7 @@ MASKS = regex(rf"\b{MASK}\b", re.A)
 NEGATION = regex(r"\b(?:not|never|without|except|excluding)\b|\w+n['’]t\b|以外|ない", re.I)
 
 
-@dataclass(frozen=True, slots=True)
-class Route:
+class Route(Struct, frozen=True):
     """A call that may answer a question. `names` are the things that it is about.
 
     `condition` has the words of the question that the call cannot take into account.

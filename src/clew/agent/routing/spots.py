@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+
+from msgspec import Struct
 
 from clew.agent.routing.intents import is_asked_with
 from clew.formats.graph.statements import PROTEIN
@@ -40,8 +41,7 @@ _ANY_DOCUMENT = (
 _ANY_ENTITY = ("entity", "エンティティ")
 
 
-@dataclass(frozen=True, slots=True)
-class Spot:
+class Spot(Struct, frozen=True):
     """Words that may name a thing. With no `entities`, it is a thing that the graph lacks.
 
     One that is not `sure` may be an ordinary word, as "cell" and "patients" mostly are.

@@ -1,7 +1,8 @@
 """Strategy `auto`: start with the smallest search that fits; change course if it falls short."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from clew.agent.brief import Brief
 from clew.agent.ledger import Call, Ledger
@@ -19,8 +20,7 @@ _OPENINGS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Auto:
+class Auto(Struct, frozen=True):
     """Keeps no state: what to do next follows from the ledger."""
 
     brief: Brief

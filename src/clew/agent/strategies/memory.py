@@ -1,7 +1,8 @@
 """Strategy `memory`: rounds of search, each following the one before, until they add little."""
 
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from clew.agent.brief import Brief
 from clew.agent.ledger import Call, Entry, Ledger
@@ -22,8 +23,7 @@ def rounds(ledger: Ledger) -> list[tuple[Entry, Recalled]]:
     return [(e, e.findings) for e in ledger.entries if isinstance(e.findings, Recalled)]
 
 
-@dataclass(frozen=True, slots=True)
-class Memory:
+class Memory(Struct, frozen=True):
     """Keeps no state: a round that failed is simply not among those that the next one follows."""
 
     brief: Brief

@@ -1,7 +1,8 @@
 """Strategy `two-phase`: run every tool that applies, with no LLM. Writing is the second phase."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from clew.agent.brief import Brief
 from clew.agent.ledger import Call, Ledger

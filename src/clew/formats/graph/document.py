@@ -4,8 +4,10 @@ Agents pass it to tools, and memory files and write input are made of its items.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from clew.errors import SourceError
 from clew.formats.graph.fields import Fields, Shape, properties_of
@@ -71,8 +73,7 @@ _RELATIONS_KEYS = ("relations", "relationships")
 _REMEDY = 'write it as {"entities": [...], "relations": [...]}'
 
 
-@dataclass(frozen=True, slots=True)
-class Observation:
+class Observation(Struct, frozen=True):
     """One fact about an entity. It is true from the day `valid_from` until before `valid_to`."""
 
     text: str
@@ -81,8 +82,7 @@ class Observation:
     written: Any = None
 
 
-@dataclass(frozen=True, slots=True)
-class GraphEntity:
+class GraphEntity(Struct, frozen=True):
     """One record of an entity. `extra` holds its unknown fields, and `written` all of them."""
 
     name: str
@@ -100,8 +100,7 @@ class GraphEntity:
     line: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class GraphRelation:
+class GraphRelation(Struct, frozen=True):
     """One statement of an edge. `replaces` names the entity whose edge it takes over from."""
 
     source: str
@@ -130,8 +129,7 @@ class GraphRelation:
         return (self.replaces, self.type, self.target), (self.source, self.type, self.replaces)
 
 
-@dataclass(frozen=True, slots=True)
-class GraphDocument:
+class GraphDocument(Struct, frozen=True):
     """Entities and relations in the order written. `relations_key` is its word for the latter."""
 
     entities: tuple[GraphEntity, ...] = ()

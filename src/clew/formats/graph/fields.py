@@ -3,9 +3,10 @@
 import math
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
+
+from msgspec import Struct
 
 from clew.errors import SourceError
 from clew.formats.graph.json_objects import storable
@@ -16,8 +17,7 @@ _SCALAR = str | int | float
 _SHORTEST_EMBEDDING = 64
 
 
-@dataclass(frozen=True, slots=True)
-class Shape:
+class Shape(Struct, frozen=True):
     """A kind of object: the spellings of each field, the best first, and an example for errors."""
 
     kind: str

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from clew.formats.memory import Memory
@@ -57,8 +57,7 @@ def as_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-@dataclass(slots=True)
-class _Memo:
+class _Memo(Struct):
     """What has been read at one revision. The searches of a question ask for much of it again."""
 
     revision: int
