@@ -91,6 +91,13 @@ class Wording:
                 index.setdefault((folded.isascii(), consonants(folded)), []).append(folded)
         return index
 
+    @cached_property
+    def _by_root(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for word_stem in filter(str.isalpha, self._vocabulary):
+            index.setdefault(word_stem[:_SHARED_ROOT], []).append(word_stem)
+        return index
+
     def _has_unspaced(self, folded: str) -> bool:
         short = _LONG_VOWEL.sub("", folded)  # サーバー is also written サーバ
         if short in self._joined or short in _LONG_VOWEL.sub("", self._joined):
@@ -108,8 +115,8 @@ class Wording:
             return False
         return any(
             root.startswith(other) or other.startswith(root)
-            for other in self._vocabulary
-            if len(other) >= _SHARED_ROOT and abs(len(other) - len(root)) <= 3 and other.isalpha()
+            for other in self._by_root.get(root[:_SHARED_ROOT], ())
+            if abs(len(other) - len(root)) <= 3
         )
 
     def _has_rejoined(self, joined: str) -> bool:
