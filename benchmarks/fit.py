@@ -50,7 +50,7 @@ def main() -> None:
         save("chain", weights)
 
     questions = [_fitted_on(dataset) + gaps.strays(dataset, sets) for dataset in sets]
-    thinned = [made for dataset in sets if (made := gaps.with_gaps(dataset, options.home))]
+    thinned = [made for dataset in sets for made in gaps.with_gaps(dataset, options.home)]
     gather = partial(_gather, options.home, sets + thinned)
     searches = gather(choice.searches, questions + list(map(_fitted_on, thinned)))
     if options.start != "verdict":

@@ -108,7 +108,7 @@ def _weight(search: Search, outcome: str) -> float:
         return 4.0 if outcome == "answered" else 3.0
     if search.dataset.is_small:
         return {"answered": 2.5, "broken_chain": 3.0, "absent": 2.0}[outcome]
-    return 1.5 if outcome == "answered" else 1.0
+    return 1.5 if outcome == "answered" else 0.7  # thinned copies make the others plentiful
 
 
 def _outcome(search: Search) -> str | None:

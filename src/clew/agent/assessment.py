@@ -9,7 +9,8 @@ from clew.agent.ledger import Call, Ledger
 from clew.agent.messages import messages_in
 from clew.agent.verdict import Verdict, judge_definition, judge_nothing, judge_thread
 from clew.retrieval.corpus import Corpus
-from clew.retrieval.ranking import Hop, Scored, Thread, score_of
+from clew.retrieval.query import Query
+from clew.retrieval.ranking import Scored, Thread, as_hop, score_of
 from clew.text.language import language_of
 from clew.text.names import find_names
 from clew.text.wording import wording
@@ -75,7 +76,10 @@ def _of_text(
         return standing or judge_nothing(corpus, part)
     if call.purpose == "define":
         return judge_definition(corpus, part.subject or part.text, findings.passages)
-    thread = findings.thread or Thread([Hop(findings.passages[0].passage)])
+    if call.purpose == "offer" and standing:
+        return _offered(corpus, part, standing, findings.passages[0], budget)
+    best, *rivals = findings.passages
+    thread = findings.thread or Thread([as_hop(Query(corpus, part.text), best.passage, rivals)])
     if call.purpose == "answer" or standing is None:
         return judge_thread(corpus, part, thread, findings.passages, budget)
     if call.purpose == "widen":
@@ -88,11 +92,9 @@ def _of_text(
             standing,
             judge_thread(corpus, translation, thread, findings.passages, budget),
         )
-    if call.purpose == "follow":
-        room = budget - sum(len(quote.text) for quote in standing.quotes)
-        rest = judge_thread(corpus, Part(call.arguments["query"]), thread, findings.passages, room)
-        return _continued(standing, rest)
-    return _offered(corpus, part, standing, findings.passages[0], budget)
+    room = budget - sum(len(quote.text) for quote in standing.quotes)
+    rest = judge_thread(corpus, Part(call.arguments["query"]), thread, findings.passages, room)
+    return _continued(standing, rest)
 
 
 def _translated(part: Part, translation: Part, standing: Verdict, found: Verdict) -> Verdict:
@@ -127,7 +129,8 @@ def _offered(corpus: Corpus, part: Part, standing: Verdict, best: Scored, budget
     if chance >= _ALREADY_WEIGHED:
         return standing
     alone = [Scored(best.passage, chance)]
-    verdict = judge_thread(corpus, part, Thread([Hop(best.passage)], chance), alone, budget)
+    hop = as_hop(Query(corpus, part.text, translates=True), best.passage, standing.ranked)
+    verdict = judge_thread(corpus, part, Thread([hop], chance), alone, budget)
     if verdict.finding != "sufficient" or verdict.confidence < _SECOND_OPINION:
         return standing
     return replace(verdict, ranked=[Scored(best.passage, 1.0), *standing.ranked])

@@ -7,6 +7,7 @@ from clew.agent.analysis import Part
 from clew.agent.concepts import Concept, Ingredient, find_concepts, focus
 from clew.agent.presence import has_other_name, is_in_project, wording_of
 from clew.agent.swaps import Swap, find_swaps
+from clew.inference.network import Matrix, softmax
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.ranking import Scored, Thread
 from clew.text.language import language_of
@@ -35,9 +36,14 @@ class Reading:
         return any(passage.chunk.language != self.language for passage in self.passages)
 
     @cached_property
+    def scores(self) -> Matrix:
+        """The quote network's score for each of `sentences`."""
+        return sentences.scores(self.sentences)
+
+    @cached_property
     def odds(self) -> list[float]:
         """The chance that each of `sentences` holds the answer."""
-        return sentences.chances(self.sentences)
+        return softmax(self.scores).tolist() if self.sentences else []
 
     @cached_property
     def full_quotes(self) -> list[quotes.Quote]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from clew.agent.concepts import Concept, Ingredient, focus
 from clew.agent.expectation import Expected, expected, nesting, new_names, offers
 from clew.formats.rows import is_row
-from clew.inference.network import Matrix, load_network, softmax
+from clew.inference.network import Matrix, load_network
 from clew.retrieval.corpus import Corpus
 from clew.retrieval.links import Kind
 from clew.retrieval.ranking import Scored, Thread, score_of
@@ -85,12 +85,10 @@ def feature_rows(sentences: list[Sentence]) -> Matrix:
     return np.array([[s.features.get(name, 0) for name in FEATURES] for s in sentences], np.float32)
 
 
-def chances(sentences: list[Sentence]) -> list[float]:
-    """Return the probability that each sentence is the one that holds the answer."""
-    if not sentences:
-        return []
-    scores = load_network("quote", FEATURES)(feature_rows(sentences))[:, 0]
-    return [float(share) for share in softmax(scores)]
+def scores(sentences: list[Sentence]) -> Matrix:
+    """Score each sentence as the one that holds the answer, in log-odds against the others."""
+    rows = feature_rows(sentences).reshape(-1, len(FEATURES))
+    return load_network("quote", FEATURES)(rows)[:, 0]
 
 
 def _without_other_rows(sentences: list[Sentence]) -> list[Sentence]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from clew.agent.expectation import expected, has_relative_clause, is_personal, i
 from clew.agent.reading import Reading
 from clew.agent.swaps import Swap
 from clew.inference.network import Matrix
-from clew.retrieval.ranking import best_of_each_document, score_of
+from clew.retrieval.query import Query
+from clew.retrieval.ranking import Hop, best_of_each_document, score_of
 from clew.text.lexicon import EVERYDAY, commonness
 from clew.text.markup import plain
 from clew.text.wording import wording
@@ -23,20 +25,42 @@ QUESTION = (
 THREAD = (
     "is_single", "is_long_chain", "probability", "last_hop_score", "weakest_link", "forward_link",
     "last_gain", "title_asked", "titles_unvisited", "best_chance", "best_coverage", "best_is_last",
-    "offers_expected", "lacks_expected", "offers_name",
+    "offers_expected", "lacks_expected", "offers_name", "least_title_asked", "least_hop_coverage",
+    "most_hop_coverage",
 )  # fmt: skip
 RIVALS = ("first_document", "second_document", "third_document", "fourth_document")
-# What the chain network saw of the last hop, if that was reached from another.
+# A probability only compares chains, so the best of a bad lot looks sure. Raw scores do not.
+SCORES = ("first_step", "later_step", "finish", "chain_score", "sentence_score")
+_TYPICAL_SCORE = 4
+# What the chain network saw of the first hop, and of the last if that was reached from another.
+_OF_FIRST_HOP = (
+    "bm25", "bm25_of_best", "sentence_coverage", "pair_coverage", "title_asked", "named_exactly",
+    "dense_below_best",
+)  # fmt: skip
 _OF_LATER_HOP = (
     "gain", "gain_of_best", "sentence_gain", "title_gain", "name_gain", "named_gain", "uncovered",
     "uncovered_names", "chain_still_needed", "dense_to_rest", "dense_to_rest_below_best",
     "forward_strength", "backward_strength", "shared_strength", "forward_target_gain",
-    "forward_aboutness", "bm25_of_best", "named_exactly",
+    "forward_aboutness", "bm25_of_best", "named_exactly", "title_asked", "title_in_chain",
+    "dense_to_chain", "pair_coverage", "forward_rarity", "forward_novelty",
+    "forward_neighbour_match", "forward_sentence_match", "backward_rarity", "backward_novelty",
+    "shared_rarity", "shared_novelty",
 )  # fmt: skip
-LATER_HOP = tuple(f"later_{name}" for name in _OF_LATER_HOP)
+# What the quote network saw of the sentence that it likes best.
+_OF_LIKELIEST = (
+    "focus_coverage", "coverage_beyond_others", "dense", "relation_dense", "in_thread",
+    "opens_passage", "new_names", "is_bridge_target", "holds_bridge",
+)  # fmt: skip
+PASSED_ON = (
+    *(f"first_{name}" for name in _OF_FIRST_HOP),
+    *(f"later_{name}" for name in _OF_LATER_HOP),
+    *(f"likeliest_{name}" for name in _OF_LIKELIEST),
+)
 WORDS = (
     "coverage", "quoted_coverage", "nothing_covered", "focus_uncovered", "focus_unquoted",
     "worst_uncovered", "uncovered_count", "uncovered_known", "uncovered_unknown", "uncovered_rare",
+    "longest_gap", "uncovered_share", "opening_uncovered", "ending_uncovered", "plain_uncovered",
+    "pairs_found", "pairs_lost",
 )  # fmt: skip
 CONCEPTS = (
     "has_name", "names_found", "names_elsewhere", "names_missing", "name_words_missing",
@@ -47,8 +71,8 @@ MEANING = (
     "has_vector", "dense", "dense_of_last", "sentence_dense", "relation_dense", "quotes_dense",
     "far_in_meaning", "unexplained", "worst_unexplained", "focus_unexplained",
 )  # fmt: skip
-FEATURES = QUESTION + THREAD + RIVALS + LATER_HOP + WORDS + CONCEPTS + MEANING
-DENSE = (*MEANING, *(name for name in LATER_HOP if "dense" in name))
+FEATURES = QUESTION + THREAD + RIVALS + SCORES + PASSED_ON + WORDS + CONCEPTS + MEANING
+DENSE = (*MEANING, *(name for name in PASSED_ON if "dense" in name))
 
 _MOST_WORDS_EMBEDDED = 4
 # A word at least this similar to a quote is taken to be said there in other words.
@@ -57,7 +81,10 @@ _PARAPHRASED = 0.45
 
 def signals(reading: Reading) -> dict[str, float]:
     """Return the value of each of `FEATURES`."""
-    groups = (_of_question, _of_thread, _of_rivals, _of_words, _of_concepts, _of_meaning)
+    groups = (
+        _of_question, _of_thread, _of_rivals, _of_networks, _of_words, _of_word_order,
+        _of_concepts, _of_meaning,
+    )  # fmt: skip
     found = {name: value for group in groups for name, value in group(reading).items()}
     return {name: found.get(name, 0) for name in FEATURES}
 
@@ -95,11 +122,12 @@ def _dangling(reading: Reading) -> float:
 
 
 def _of_thread(reading: Reading) -> dict[str, float]:
-    # Where the first hop says it all, the later ones are not read, and say nothing of the answer.
-    read = max((sentence.hop for sentence in reading.sentences), default=0)
-    hops = reading.thread.hops[: read + 1]
+    hops = _hops_read(reading)
     last = hops[-1]
-    later = last.features if hops[1:] else {}
+    matches = [0.0] * len(hops)
+    for sentence in (each for each in reading.sentences if each.hop < len(hops)):
+        match = sentence.features["coverage_beyond_title"]
+        matches[sentence.hop] = max(matches[sentence.hop], match)
     inside = [
         pair
         for pair in zip(reading.odds, reading.sentences, strict=True)
@@ -123,7 +151,36 @@ def _of_thread(reading: Reading) -> dict[str, float]:
         "lacks_expected": expected(reading.part.text) is not None
         and not best.get("offers_expected"),
         "offers_name": best.get("offers_name", 0),
+        "least_title_asked": min(hop.features.get("title_asked", 0) for hop in hops),
+        "least_hop_coverage": min(matches),
+        "most_hop_coverage": max(matches),
+    }
+
+
+def _hops_read(reading: Reading) -> list[Hop]:
+    """Where the first hop says it all, the later ones are not read, and tell nothing."""
+    last = max((sentence.hop for sentence in reading.sentences), default=0)
+    return reading.thread.hops[: last + 1]
+
+
+def _of_networks(reading: Reading) -> dict[str, float]:
+    """Return what the chain and quote networks saw, and what they made of it."""
+    hops = _hops_read(reading)
+    first, last = hops[0], hops[-1]
+    later = last.features if hops[1:] else {}
+    likeliest = reading.sentences[reading.scores.argmax()].features if reading.sentences else {}
+    scores = {
+        "first_step": first.step,
+        "later_step": last.step if hops[1:] else 0,
+        "finish": last.finish,
+        "chain_score": sum(hop.step for hop in hops) + last.finish,
+        "sentence_score": max(reading.scores.tolist(), default=0),
+    }
+    return {
+        **{name: score / _TYPICAL_SCORE for name, score in scores.items()},
+        **{f"first_{name}": first.features.get(name, 0) for name in _OF_FIRST_HOP},
         **{f"later_{name}": later.get(name, 0) for name in _OF_LATER_HOP},
+        **{f"likeliest_{name}": likeliest.get(name, 0) for name in _OF_LIKELIEST},
     }
 
 
@@ -150,6 +207,25 @@ def _of_words(reading: Reading) -> dict[str, float]:
         "uncovered_known": _weight(uncovered) - _weight(unknown),
         "uncovered_unknown": _weight(unknown),
         "uncovered_rare": max([0, *rarity]),
+    }
+
+
+def _of_word_order(reading: Reading) -> dict[str, float]:
+    """Tell a reworded question, whose gaps are scattered, from one that lacks a whole clause."""
+    lacking = [word in reading.uncovered for word in reading.asked]
+    gaps = [len(list(run)) for is_gap, run in groupby(lacking) if is_gap]
+    unnamed = [word for c in reading.concepts if not c.is_name for word in c.ingredients]
+    said = " | ".join(row for p in reading.passages for row in p.chunk.terms.split("\n"))
+    query = Query(reading.corpus, reading.part.text)
+    pairs = [f" {pair} " in f" {said} " for *_, pair in query.pairs]
+    return {
+        "longest_gap": min(1, max(gaps, default=0) / 4),
+        "uncovered_share": _mean(lacking),
+        "opening_uncovered": any(lacking[:1]),
+        "ending_uncovered": any(lacking[-1:]),
+        "plain_uncovered": _mean([word in reading.uncovered for word in unnamed]),
+        "pairs_found": _mean(pairs),
+        "pairs_lost": min(1, pairs.count(False) / 8),
     }
 
 

@@ -86,23 +86,23 @@ class ChainSearch:
 
     def run(self, seeds: int) -> list[tuple[Chain, float]]:
         """Grow chains from the best `seeds` first hops."""
-        self._gather_first_hops()
-        chains: list[Chain] = []
-        beam = [Chain()] if self.pool else []
-        for length in range(1, LONGEST_CHAIN + 1):
-            longer = self._extend(beam) if beam else []
-            chains += longer
-            if (
-                length == LONGEST_CHAIN
-                or not longer
-                or not self._is_worth_extending(chains, longer)
-            ):
+        longest = self.first_hops()
+        chains = list(longest)
+        for length in range(1, LONGEST_CHAIN):
+            if not longest or not self._is_worth_extending(chains, longest):
                 break
-            beam = self._beam(longer, seeds if length == 1 else max(_LATER_BEAM, seeds // 2))
+            beam = self._beam(longest, seeds if length == 1 else max(_LATER_BEAM, seeds // 2))
             self._gather_next_hops(beam)
+            longest = self._extend(beam)
+            chains += longest
         chains.sort(key=lambda chain: -chain.score)
         shares = softmax(np.array([chain.score for chain in chains])).tolist() if chains else []
         return list(zip(chains, shares, strict=True))
+
+    def first_hops(self) -> list[Chain]:
+        """Return the best chains of one passage."""
+        self._gather_first_hops()
+        return self._extend([Chain()]) if self.pool else []
 
     def passages(self, chain: Chain) -> list[Passage]:
         """Return a chain's passages."""

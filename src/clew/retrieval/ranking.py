@@ -30,6 +30,7 @@ _FLOOR = 0.01  # for a passage that matches by its date alone
 _USABLE_BRIDGE = 0.15
 # A last hop that few of the other chains share is a guess, and explains nothing.
 _LIKELY_HOP = 0.2
+_MOST_RIVALS = 30  # fewer than the first hops that a chain search keeps
 
 _T = TypeVar("_T")
 
@@ -43,11 +44,16 @@ class Scored(Struct, frozen=True):
 
 
 class Hop(Struct, frozen=True):
-    """A passage of a thread. The `source` of its bridge is the place of an earlier hop."""
+    """A passage of a thread. The `source` of its bridge is the place of an earlier hop.
+
+    `step` and `finish` are the chain network's scores for coming here, and for stopping here.
+    """
 
     passage: Passage
     bridge: Bridge | None = None
     features: dict[str, float] = field(default_factory=dict)
+    step: float = 0.0
+    finish: float = 0.0
 
 
 class Thread(Struct, frozen=True):
@@ -174,6 +180,15 @@ def rank_by_chains(query: Query, seeds: int, among: list[Passage] | None = None)
     return Ranking(ranked, Thread(_hops(best, passages), same))
 
 
+def as_hop(query: Query, passage: Passage, rivals: list[Scored]) -> Hop:
+    """Return a passage that another search found, as a chain search among its rivals sees it."""
+    search = ChainSearch(query, among=[passage, *(each.passage for each in rivals[:_MOST_RIVALS])])
+    for chain in search.first_hops():
+        if search.passages(chain) == [passage]:
+            return _hops(chain, search.pool.passages)[0]
+    return Hop(passage)  # it is not true on the day asked about
+
+
 def _supported(scores: dict[int, float], pool: Pool) -> dict[int, float]:
     """Lower the unlikely passages of chats that match less as a whole. The likely ones stand."""
     odds = support(pool)
@@ -200,6 +215,8 @@ def _hops(chain: Chain, passages: list[Passage]) -> list[Hop]:
                 passages[prefix.members[-1]],
                 bridge and bridge._replace(source=chain.members.index(bridge.source)),
                 dict(zip(FEATURES, prefix.features.tolist(), strict=True)),
+                prefix.promise - (prefix.parent.promise if prefix.parent else 0),
+                prefix.score - prefix.promise,
             )
         )
     return hops
