@@ -52,6 +52,9 @@ else:
 
         return Clew
 
+    def __dir__() -> list[str]:
+        return [*globals(), "Clew"]
+
 
 __all__ = [
     "Answer",
