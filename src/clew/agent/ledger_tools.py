@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -33,14 +32,14 @@ class PartArguments(Arguments, frozen=True):
     part: int
 
 
-class Rewording(msgspec.Struct):
+class Rewording(Struct):
     """Other ways to search for a question."""
 
     translation: _Bounded
     queries: Annotated[list[_Bounded], Meta(extra_json_schema={"maxItems": _MOST_REWORDINGS})]
 
 
-class WrittenQuery(msgspec.Struct):
+class WrittenQuery(Struct):
     """A read-only Cypher query."""
 
     cypher: _Bounded

@@ -124,14 +124,14 @@ def _dangling(reading: Reading) -> float:
 def _of_thread(reading: Reading) -> dict[str, float]:
     hops = _hops_read(reading)
     last = hops[-1]
-    matches = [0.0] * len(hops)
-    for sentence in (each for each in reading.sentences if each.hop < len(hops)):
-        match = sentence.features["coverage_beyond_title"]
-        matches[sentence.hop] = max(matches[sentence.hop], match)
     inside = [
         pair
         for pair in zip(reading.odds, reading.sentences, strict=True)
         if pair[1].hop < len(hops)
+    ]
+    matches = [
+        max((s.features["coverage_beyond_title"] for _, s in inside if s.hop == hop), default=0)
+        for hop in range(len(hops))
     ]
     best = max(inside, key=lambda pair: pair[0])[1].features if inside else {}
     return {

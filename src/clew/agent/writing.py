@@ -5,8 +5,7 @@ import re
 import time
 from typing import Annotated
 
-import msgspec
-from msgspec import Meta
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from clew.agent import prompts
@@ -41,7 +40,7 @@ _ORDERS = regex(
 _log = logging.getLogger(__name__)
 
 
-class Written(msgspec.Struct):
+class Written(Struct):
     """An answer, as claims that can be checked."""
 
     claims: Claims
@@ -73,7 +72,7 @@ def rewrite(draft: Draft, llm: Llm) -> tuple[Draft, Step]:
         reply = llm.complete(task[0], prompt, task[1])
     except ServiceError as error:
         _log.warning("%s The answer is made of quotes instead.", error)
-        return draft, msgspec.structs.replace(step, error=str(error), ms=_since(started))
+        return draft, replace(step, error=str(error), ms=_since(started))
     kept, dropped = _sifted(draft, reply.value.claims[:_MOST_CLAIMS], items)
     written = _with_claims(draft, kept, reply.value.is_complete, is_whole=not dropped)
     if draft.report and draft.statements and isinstance(reply.value, WrittenReport):
@@ -85,7 +84,7 @@ def rewrite(draft: Draft, llm: Llm) -> tuple[Draft, Step]:
     if written.gaps and (own := (reply.value.general_knowledge or "").strip()):
         label = messages_in(language_of(draft.question)).general_knowledge
         written = replace(written, general_knowledge=label.format(own))
-    return written, msgspec.structs.replace(
+    return written, replace(
         step,
         found=len(kept),
         verdict=_verdict(written),

@@ -5,6 +5,7 @@ import io
 import logging
 import os
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 from typing import Annotated
 
@@ -12,7 +13,7 @@ import typer
 
 from clew.cli.terminal import Notices, show, tell
 from clew.errors import ClewError, UsageError
-from clew.indexing.collector import ALLOCATIONS_BETWEEN_RUNS
+from clew.indexing.collector import rare_collections
 
 # The modules of `clew.cli` that have commands, each with the word that those stand under.
 _MODULES = dict.fromkeys(("asking", "sources", "remember", "graph", "x_search", "mcp", "serve"))
@@ -61,15 +62,15 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.addHandler(Notices())
     command = "".join(sys.argv[1:2])
-    if command in _FREQUENT:
-        gc.set_threshold(ALLOCATIONS_BETWEEN_RUNS)  # imports make many objects, and no garbage
-    try:
-        create_app(command)(_with_default_llm(sys.argv[1:]), prog_name="clew")
-    except (ClewError, OSError) as error:
-        tell(f"Error: {error}")
-        sys.exit(2 if isinstance(error, UsageError) else 1)
-    finally:
-        gc.freeze()  # or Python would search every object for cycles before it exits
+    # Imports make many objects, and no garbage.
+    with rare_collections() if command in _FREQUENT else nullcontext():
+        try:
+            create_app(command)(_with_default_llm(sys.argv[1:]), prog_name="clew")
+        except (ClewError, OSError) as error:
+            tell(f"Error: {error}")
+            sys.exit(2 if isinstance(error, UsageError) else 1)
+        finally:
+            gc.freeze()  # or Python would search every object for cycles before it exits
 
 
 def _with_default_llm(arguments: list[str]) -> list[str]:

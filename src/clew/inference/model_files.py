@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import os
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -119,6 +120,6 @@ def _cache_file(identity: str, suffix: str) -> Path:
 def write_atomically(file: Path, content: bytes) -> None:
     """Write a file so that no reader sees a part of it."""
     file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f"draft-{os.urandom(8).hex()}")
-    draft.write_bytes(content)
-    draft.replace(file)
+    with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
+        draft.write(content)
+    Path(draft.name).replace(file)

@@ -28,20 +28,20 @@ _LARGEST_BODY = 16 * 2**20  # bytes; a graph document may be given inline
 _T = TypeVar("_T")
 
 
-class ProjectList(msgspec.Struct):
+class ProjectList(Struct):
     """The projects. `default` is the one that the page opens first, and may not exist."""
 
     projects: list[str]
     default: str
 
 
-class StrategyList(msgspec.Struct):
+class StrategyList(Struct):
     """The strategies that `ask` takes."""
 
     strategies: list[str]
 
 
-class Failure(msgspec.Struct, omit_defaults=True):
+class Failure(Struct, omit_defaults=True):
     """The cause and the remedy. A name may have several `candidates`, or only `suggestions`."""
 
     error: str
@@ -49,19 +49,19 @@ class Failure(msgspec.Struct, omit_defaults=True):
     suggestions: list[dict[str, str]] = []
 
 
-class StepEvent(msgspec.Struct, tag_field="event", tag="step"):
+class StepEvent(Struct, tag_field="event", tag="step"):
     """A step has been taken."""
 
     step: Step
 
 
-class AnswerEvent(msgspec.Struct, tag_field="event", tag="answer"):
+class AnswerEvent(Struct, tag_field="event", tag="answer"):
     """The last line of a stream that succeeded."""
 
     answer: Answer
 
 
-class ErrorEvent(msgspec.Struct, tag_field="event", tag="error"):
+class ErrorEvent(Struct, tag_field="event", tag="error"):
     """The last line of a stream that failed after its first step."""
 
     error: str
@@ -174,7 +174,7 @@ async def _ask_stream(request: Request) -> Response:
     return StreamingResponse(lines(first), media_type=JSON_LINES)
 
 
-def _line(event: msgspec.Struct) -> bytes:
+def _line(event: Struct) -> bytes:
     return msgspec.json.encode(event) + b"\n"
 
 
