@@ -25,7 +25,8 @@ from benchmarks.cpu import cpu_seconds
 from benchmarks.datasets import Dataset
 from benchmarks.filler import HUB, RARE, Filler
 from clew import Clew
-from clew.models.embedder import Embedder, Vector
+from clew.arrays import Vector
+from clew.models.embedder import Embedder
 from clew.store.home import Home
 
 _WARM_UP = 10  # questions

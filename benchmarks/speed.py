@@ -26,8 +26,9 @@ from benchmarks.datasets import Dataset
 from benchmarks.peers import bm25
 from benchmarks.processes import CLEW, in_new_process, run_clew
 from clew import Clew
+from clew.arrays import Vector
 from clew.models.cross_encoder import ENGLISH_CROSS_ENCODER
-from clew.models.embedder import ENGLISH_MODEL, Vector, load_embedder
+from clew.models.embedder import ENGLISH_MODEL, load_embedder
 from clew.models.reader import READER
 from clew.store.home import Home
 

@@ -7,7 +7,8 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer, Truncation
 
-from clew.models.embedder import ENGLISH_MODEL, Vector
+from clew.arrays import Vector
+from clew.models.embedder import ENGLISH_MODEL
 
 _BATCH = 32
 _MOST_TOKENS = 256

@@ -20,6 +20,17 @@ def test_the_package_loads_its_class_on_first_use():
     assert printed(script) == ["False", "True", "False", "Clew"]
 
 
+def test_a_keyword_search_does_without_numpy(project, notes):
+    notes.write("Kiln.md", "Kiln is a build cache.")
+    project.index(notes)
+    script = """if True:
+        import sys, clew
+        (hit,) = clew.Clew("test").search("cache", mode="keyword")
+        print(hit.title, "numpy" in sys.modules)
+    """
+    assert printed(script) == ["Kiln", "False"]
+
+
 def test_an_english_question_reads_no_japanese_word_list(project, notes):
     notes.write("Kiln.md", "Kiln is a build cache. Kiln is maintained by Mika Aoyama.")
     project.index(notes, vectors=False)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from clew.arrays import Vector
 from clew.errors import ModelError
 from clew.indexing.progress import Progress
-from clew.models.embedder import ENGLISH_MODEL, MULTILINGUAL_MODEL, Embedder, Vector, load_embedder
+from clew.models.embedder import ENGLISH_MODEL, MULTILINGUAL_MODEL, Embedder, load_embedder
 from clew.store.embedding_text import chunk_text
 from clew.store.protocol import Store
 from clew.store.rows import Embedded, ModelRecord, content_id

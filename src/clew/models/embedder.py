@@ -6,17 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 
-import numpy as np
-from numpy.typing import NDArray
-
+from clew.arrays import Vector, np
 from clew.errors import ModelError
 from clew.models.model_files import ModelFiles, locate
 from clew.models.runtime import on_all_cores, open_model
 
 ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-
-Vector = NDArray[np.float32]
 
 _MOST_TOKENS = 256
 # Below 1, because int8 arithmetic differs a little between processors.

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from clew.records.hits import SearchMode
 from clew.search.corpus import Corpus
 from clew.search.query import Query
-from clew.search.ranking import Scored, rank, rank_by_chains, score_passages
+from clew.search.ranking import rank, score_passages
+from clew.search.scored import Scored
 from clew.store.rows import Passage
 from clew.text.markup import plain
 from clew.text.syntax import Phrase, Syntax, parse
@@ -64,6 +65,8 @@ def rank_within(
             break
     if mode == "chain" and kept:
         among = [scored.passage for scored in kept[:_MOST_IN_CHAINS]]
+        from clew.search.chain.ranking import rank_by_chains  # which imports NumPy
+
         return rank_by_chains(query, wanted, among).passages
     return kept
 

@@ -10,11 +10,10 @@ from copy import copy
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
-import numpy as np
-
+from clew.arrays import Vector, np
 from clew.errors import ModelError
 from clew.graph.edges import Graph
-from clew.models.embedder import ENGLISH_MODEL, Embedder, Vector, is_served, load_embedder
+from clew.models.embedder import ENGLISH_MODEL, Embedder, is_served, load_embedder
 from clew.models.hub import NotDownloadedError
 from clew.search.filtered import FilteredStore
 from clew.search.memory.memories import Memories
@@ -232,8 +231,7 @@ class Corpora:
         is_follow_up = self._has_looked
         snapshot = store.snapshot(is_follow_up=is_follow_up)
         self._has_looked = self._is_for_one_request
-        # Some BLAS kernels raise the "invalid" flag from unused lanes of small, finite products.
-        with snapshot as revision, np.errstate(invalid="ignore"):
+        with snapshot as revision:
             if (corpus := self._latest.get(revision)) is None or corpus.store is not store:
                 self._latest.clear()
                 corpus = self._latest[revision] = Corpus(self.project, store)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from clew.records.hits import SearchMode
 from clew.search.query import Query
-from clew.search.ranking import Scored, best_of_each_document, score_passages
+from clew.search.ranking import best_of_each_document, score_passages
+from clew.search.scored import Scored
 
 _FOR_OTHERS = 0.3  # of the places
 _OTHERS_TRIED = 50

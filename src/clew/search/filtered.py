@@ -7,10 +7,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any, NoReturn, TypeVar
 
-import numpy as np
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
+from clew.arrays import Vector
 from clew.errors import UsageError
 from clew.formats.graph.statements import Claim
 from clew.graph.keys import spellings
@@ -83,9 +82,7 @@ class FilteredStore:
     ) -> list[Passage]:
         return self._store.matching(groups, limit, self._within(among), but)
 
-    def nearest(
-        self, vector: NDArray[np.float32], limit: int, among: _Among = None
-    ) -> list[Passage]:
+    def nearest(self, vector: Vector, limit: int, among: _Among = None) -> list[Passage]:
         return self._store.nearest(vector, limit, self._within(among))
 
     def about(self, keys: Collection[str], limit: int, among: _Among = None) -> list[Passage]:
@@ -157,9 +154,7 @@ class FilteredStore:
         search = partial(self._store.matching_entities, terms)
         return _first(limit, search, lambda found: list(self._shown(found).values()))
 
-    def nearest_entities(
-        self, vector: NDArray[np.float32], limit: int
-    ) -> list[tuple[Entity, float]]:
+    def nearest_entities(self, vector: Vector, limit: int) -> list[tuple[Entity, float]]:
         def kept(found: list[tuple[Entity, float]]) -> list[tuple[Entity, float]]:
             shown = self._shown(entity for entity, _ in found)
             return [(shown[entity.id], cosine) for entity, cosine in found if entity.id in shown]
@@ -175,9 +170,7 @@ class FilteredStore:
     def matching_communities(self, terms: Collection[str], limit: int) -> list[Community]:
         return _first(limit, partial(self._store.matching_communities, terms), self._retold)
 
-    def nearest_communities(
-        self, vector: NDArray[np.float32], limit: int
-    ) -> list[tuple[Community, float]]:
+    def nearest_communities(self, vector: Vector, limit: int) -> list[tuple[Community, float]]:
         def kept(found: list[tuple[Community, float]]) -> list[tuple[Community, float]]:
             cosines = {community.id: cosine for community, cosine in found}
             return [(c, cosines[c.id]) for c in self._retold([each for each, _ in found])]

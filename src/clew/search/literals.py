@@ -5,7 +5,8 @@ import re
 from msgspec.structs import replace
 
 from clew.search.query import Query
-from clew.search.ranking import Scored, score_passages
+from clew.search.ranking import score_passages
+from clew.search.scored import Scored
 from clew.text.literals import literals
 from clew.text.words import fold, terms
 

@@ -6,10 +6,8 @@ from functools import partial
 from itertools import accumulate
 from typing import TypeVar
 
-import numpy as np
-
+from clew.arrays import Vector, np
 from clew.graph.lookup import candidates, strongest
-from clew.models.embedder import Vector
 from clew.records.hits import SearchMode
 from clew.search.query import Query
 from clew.search.ranking import dense_share, vector_for

@@ -3,16 +3,13 @@
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from clew.models.network import Matrix
+from clew.search import bm25
 from clew.search.query import Query
 from clew.store.rows import Passage, Role
 from clew.text.words import FUNCTION_WORDS
 
-# The usual BM25 constants (Robertson and Zaragoza, 2009).
-_K1 = 1.2
-_B = 0.75
 # A passage's rows: its title, the rest of its context, then one for each sentence.
 TITLE_ROW, CONTEXT_ROW, FIRST_SENTENCE_ROW = range(3)
 _ROW_END = "|"
@@ -54,10 +51,9 @@ class Pool:
         if new_rows := self._rows[before:]:
             self._count_terms(new_rows)
 
-    def relative_lengths(self) -> NDArray[np.floating]:
+    def relative_lengths(self) -> Matrix:
         """Return each passage's length over the project's mean."""
-        extent = self.query.corpus.extent
-        return np.array(self.lengths, np.float32) * extent.chunks / max(1, extent.terms)
+        return bm25.relative(np.array(self.lengths, np.float32), self.query.corpus.extent)
 
     def rows_with(self, phrase: str) -> list[int]:
         """Return the rows that hold these terms side by side."""
@@ -79,7 +75,7 @@ class Pool:
         self.passages.append(passage)
         self.first_row.append(len(self.owner))
         self.owner += [index] * len(rows)
-        self.lengths.append(passage.chunk.terms.count(" ") + len(rows))
+        self.lengths.append(bm25.length(passage))
         self.subject_terms.append(_subject_terms(rows))
         self._rows += [f" {row} " for row in rows]
         for key in passage.title_keys:
@@ -104,8 +100,7 @@ class Pool:
                     counts[row, column] += rows[row].count(f" {phrase} ")
         self.row_counts = np.concatenate([self.row_counts, counts])
         self.counts = np.add.reduceat(self.row_counts, self.first_row)
-        norm = _K1 * (1 - _B + _B * self.relative_lengths().astype(np.float32))
-        self.bm25 = (self.counts / (self.counts + norm[:, None])).astype(np.float32)
+        self.bm25 = bm25.saturated(self.counts, self.relative_lengths()[:, None])
 
 
 def _subject_terms(rows: list[str]) -> frozenset[str]:

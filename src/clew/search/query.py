@@ -1,17 +1,16 @@
 """A query as the rankers see it: weighted terms, the titles that it names, and its vector."""
 
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from datetime import date, timedelta
 from functools import cached_property
 from itertools import pairwise
 
-import numpy as np
 from msgspec import Struct
 
+from clew.arrays import Vector, np
 from clew.errors import UsageError
 from clew.limits import QUERY_CHARACTERS, SEARCHED_CHARACTERS
-from clew.models.embedder import Vector
 from clew.search.corpus import Corpus
 from clew.search.variants import respellings, variants
 from clew.text.dates import today
@@ -102,7 +101,7 @@ def _has_dates(corpus: Corpus, since: date = date.min) -> bool:
 
 
 class Query:
-    """`terms` are those that the project knows, and `weights` their shares of the query.
+    """`terms` are those that the project knows, and `weight_of` their shares of the query.
 
     `shares` has those of all its terms, known or not. `period` is the time that it names, and
     `is_only_a_date` tells that it names nothing else, as in "What happened last week?".
@@ -135,12 +134,10 @@ class Query:
         raw = {term: weight for term, weight in every.items() if counts[term]}
         # The graph may hold a term that no passage does.
         heaviest = sorted(every, key=lambda term: -every[term])[:_MOST_TERMS]
-        self.shares = dict(
-            zip(heaviest, _shares([every[t] for t in heaviest]).tolist(), strict=True)
-        )
+        self.shares = _shares({term: every[term] for term in heaviest})
         self.terms = sorted(raw, key=lambda term: -raw[term])[:_MOST_TERMS]
         self.column = {term: column for column, term in enumerate(self.terms)}
-        self.weights = _shares([raw[term] for term in self.terms])
+        self.weight_of = _shares({term: raw[term] for term in self.terms})
         self.known_share = sum(importance[t] for t in raw) / sum(importance.values())
 
     @cached_property
@@ -156,9 +153,14 @@ class Query:
         return embedder.query(self.text) if embedder else None
 
     @cached_property
+    def weights(self) -> Vector:
+        """`weight_of`, with a column for each term."""
+        return np.array(list(self.weight_of.values()), np.float32)
+
+    @cached_property
     def specific_weights(self) -> Vector:
         """`weights`, less for everyday words: "thing" is rare in a manual, yet says nothing."""
-        return _shares(list(self.weights * self._damping(self.terms)))
+        return np.array(list(self._damped(self.weight_of).values()), np.float32)
 
     @cached_property
     def in_name(self) -> Vector:
@@ -202,12 +204,12 @@ class Query:
 
     @cached_property
     def _specific_shares(self) -> dict[str, float]:
-        damped = np.array(list(self.shares.values())) * self._damping(self.shares)
-        return dict(zip(self.shares, _shares(list(damped)).tolist(), strict=True))
+        return self._damped(self.shares)
 
-    def _damping(self, of: Iterable[str]) -> list[float]:
+    def _damped(self, shares: dict[str, float]) -> dict[str, float]:
         usage = {term: commonness(w.folded) for w in self.words for term in terms(w.folded)}
-        return [np.clip((6.5 - usage.get(term, 5.5)) / 3, 0.1, 1) for term in of]
+        rarity = {term: (6.5 - usage.get(term, 5.5)) / 3 for term in shares}
+        return _shares({t: share * min(max(rarity[t], 0.1), 1) for t, share in shares.items()})
 
     def _loanwords(self) -> list[str]:
         """Return the query's words as the nearest passages in the other language spell them."""
@@ -251,6 +253,6 @@ def _importance_of(term: str) -> float:
     return 0.6 if is_katakana(term) else 1.0
 
 
-def _shares(values: list[float]) -> Vector:
-    array = np.array(values, np.float32)
-    return array / array.sum() if values else array
+def _shares(weights: dict[str, float]) -> dict[str, float]:
+    total = sum(weights.values())
+    return {term: weight / total for term, weight in weights.items()}

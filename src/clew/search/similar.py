@@ -3,19 +3,12 @@
 from collections import Counter
 from math import log
 
-import numpy as np
-
-from clew.models.embedder import Vector
+from clew.arrays import Vector, np
 from clew.records.hits import SearchMode
 from clew.search.corpus import Corpus
 from clew.search.query import Query
-from clew.search.ranking import (
-    Scored,
-    best_of_each_document,
-    dense_share,
-    score_passages,
-    vector_for,
-)
+from clew.search.ranking import best_of_each_document, dense_share, score_passages, vector_for
+from clew.search.scored import Scored
 from clew.store.rows import Passage
 from clew.text.lexicon import segment
 from clew.text.markup import plain

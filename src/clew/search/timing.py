@@ -2,9 +2,6 @@
 
 from datetime import date
 
-import numpy as np
-
-from clew.models.network import Matrix
 from clew.search.query import Query
 from clew.store.rows import Passage
 from clew.text.periods import Period
@@ -22,15 +19,15 @@ _BY_WORDS = 20
 _NEWEST = 10
 
 
-def priors(query: Query, passages: list[Passage]) -> Matrix:
+def priors(query: Query, passages: list[Passage]) -> list[float]:
     """Return how far time favours each passage. All get 0 where nothing is dated or a memory."""
-    odds = np.zeros(len(passages), np.float32)
-    if query.period:
-        odds += [_OF_THAT_TIME * timeliness(query.period, passage) for passage in passages]
+    odds = [_OF_THAT_TIME * timeliness(query.period, passage) for passage in passages]
     if passages and (memories := query.corpus.memories):
-        trust = np.array([memories.trust(passage.document) for passage in passages])
-        odds += _BY_TRUST * (trust - trust.max())
-        odds += [_OUTDATED * (memories.status(p.document) != "current") for p in passages]
+        trust = [memories.trust(passage.document) for passage in passages]
+        most = max(trust)
+        for place, passage in enumerate(passages):
+            odds[place] += _BY_TRUST * (trust[place] - most)
+            odds[place] += _OUTDATED * (memories.status(passage.document) != "current")
     return odds
 
 

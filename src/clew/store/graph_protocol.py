@@ -3,9 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
+from clew.arrays import Vector
 from clew.store.cypher.property_graph import Baseline, PropertyGraph, Table
 from clew.store.graph_rows import (
     Community,
@@ -58,9 +56,7 @@ class GraphReader(Protocol):
     def matching_entities(self, terms: Collection[str], limit: int) -> list[Entity]:
         """Return the entities whose names, aliases and descriptions best match the terms."""
 
-    def nearest_entities(
-        self, vector: NDArray[np.float32], limit: int
-    ) -> list[tuple[Entity, float]]:
+    def nearest_entities(self, vector: Vector, limit: int) -> list[tuple[Entity, float]]:
         """Return the entities whose vectors are nearest, each with its cosine."""
 
     def communities(self, level: int, limit: int) -> list[Community]:
@@ -72,9 +68,7 @@ class GraphReader(Protocol):
     def matching_communities(self, terms: Collection[str], limit: int) -> list[Community]:
         """Return the communities whose titles, leaders and summaries best match the terms."""
 
-    def nearest_communities(
-        self, vector: NDArray[np.float32], limit: int
-    ) -> list[tuple[Community, float]]:
+    def nearest_communities(self, vector: Vector, limit: int) -> list[tuple[Community, float]]:
         """Return the communities whose vectors are nearest, each with its cosine."""
 
     def summaries(self) -> dict[str, list[Line]]:

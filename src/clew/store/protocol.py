@@ -8,9 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
+from clew.arrays import Vector
 from clew.store.filters import Entry, Filter
 from clew.store.graph_protocol import GraphReader, GraphWriter
 from clew.store.next_hop import NextHop
@@ -92,7 +90,7 @@ class StoreReader(GraphReader, Protocol):
         """
 
     def nearest(
-        self, vector: NDArray[np.float32], limit: int, among: Collection[str] | None = None
+        self, vector: Vector, limit: int, among: Collection[str] | None = None
     ) -> list[Passage]:
         """Return the passages whose vectors are nearest, of all documents or `among` some."""
 
@@ -208,7 +206,7 @@ class Store(StoreReader, GraphWriter, Protocol):
     def texts_to_embed(self, kind: Embedded, keys: Sequence[str]) -> dict[str, str]:
         """Return the texts behind keys from `unembedded`."""
 
-    def add_vectors(self, model: ModelRecord, vectors: Mapping[str, NDArray[np.float32]]) -> None:
+    def add_vectors(self, model: ModelRecord, vectors: Mapping[str, Vector]) -> None:
         """Store vectors by key, unless the project has changed its model meanwhile.
 
         That of a piece of a chat is followed, in the same array, by one for each turn.
@@ -229,6 +227,6 @@ class Store(StoreReader, GraphWriter, Protocol):
     def reset_derived(self) -> None:
         """Rebuild the keyword and mention indexes, and drop the caches, entities and communities.
 
-        Every name is then stale, and every imported claim unsettled. Vectors, written summaries
+        Every name is then stale, and every imported claim unsettled. Vector, written summaries
         and all that a source or the user has said stay.
         """

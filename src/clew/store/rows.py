@@ -8,10 +8,9 @@ import os
 from enum import IntEnum
 from typing import Any, Literal
 
-import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
+from clew.arrays import Vector, np
 from clew.formats.memory.metadata import Memory
 from clew.formats.parsed import READER_VERSION
 from clew.text.dates import day_or_none, is_within, today
@@ -221,11 +220,11 @@ class Passage(Struct, frozen=True, gc=False):
             return self.valid_to is None or today() < self.valid_to
         return is_within(as_of, self.valid_from, self.valid_to)
 
-    def embedding(self) -> NDArray[np.float32]:
+    def embedding(self) -> Vector:
         """Return the vector, which is empty until the passage has been embedded."""
         return np.frombuffer(self.vector or b"", "<f2").astype(np.float32)
 
-    def turn_embeddings(self) -> NDArray[np.float32]:
+    def turn_embeddings(self) -> Vector:
         """Return a row for each turn of a chat, or the one vector of any other embedded passage."""
         values = np.frombuffer(self.turn_vectors or self.vector or b"", "<f2").astype(np.float32)
         return values.reshape(-1, len(self.vector or b"") // 2)

@@ -13,7 +13,7 @@ from clew.records.memories import MemoryDetails
 from clew.search.corpus import Corpus
 from clew.search.details import details
 from clew.search.memory.memories import Memories
-from clew.search.ranking import Scored
+from clew.search.scored import Scored
 from clew.store.filters import file_day
 from clew.store.graph_rows import Community, Entity, Excerpt
 from clew.store.rows import Passage

@@ -13,7 +13,7 @@ from clew.records.hits import Hit
 from clew.records.record import Record
 from clew.records.reports import ToolInfo
 from clew.search.corpus import Corpora, Corpus
-from clew.search.ranking import BestChain, Scored
+from clew.search.scored import BestChain, Scored
 from clew.store.filters import Filter
 from clew.store.graph_rows import Excerpt
 from clew.text.dates import parse_day

@@ -18,7 +18,8 @@ from clew.search.literals import exact_first
 from clew.search.memory.succession import with_successors
 from clew.search.nodes import rank_communities, rank_entities
 from clew.search.query import Query, check_query
-from clew.search.ranking import Scored, best_of_each_document, documents_first, rank
+from clew.search.ranking import best_of_each_document, documents_first, rank
+from clew.search.scored import Scored
 from clew.search.similar import rank_like
 from clew.store.rows import Passage
 from clew.text.syntax import Syntax

@@ -21,7 +21,8 @@ from clew.records.hits import Hit
 from clew.search.corpus import Corpus
 from clew.search.memory.succession import with_successors
 from clew.search.query import dated_period
-from clew.search.ranking import Scored, in_turns
+from clew.search.ranking import in_turns
+from clew.search.scored import Scored
 from clew.store.graph_rows import Excerpt
 from clew.text.packs.registry import messages_in
 from clew.tools.hits import passage_hit

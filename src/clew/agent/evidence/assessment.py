@@ -8,7 +8,7 @@ from clew.agent.evidence.sufficiency import check, definitions_of, without_its_d
 from clew.agent.evidence.verdict import Gathered, Verdict
 from clew.agent.question.parse import Question, parse
 from clew.search.corpus import Corpus
-from clew.search.ranking import BestChain, Hop
+from clew.search.scored import BestChain, Hop
 from clew.text.wording import wording
 from clew.tools.registry import Findings
 

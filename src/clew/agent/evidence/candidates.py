@@ -9,7 +9,8 @@ from clew.agent.evidence.verdict import Gathered
 from clew.search.corpus import Corpus
 from clew.search.pool import CONTEXT_ROW, FIRST_SENTENCE_ROW, TITLE_ROW, Pool
 from clew.search.query import Query
-from clew.search.ranking import Scored, best_of_each_document, rank
+from clew.search.ranking import best_of_each_document, rank
+from clew.search.scored import Scored
 from clew.search.timing import priors
 from clew.store.rows import Passage
 
@@ -96,7 +97,7 @@ def _described(pool: Pool, gathered: Gathered) -> list[Candidate]:
     chain = [pool.index.get(passage.chunk.id) for passage in gathered.chain]
     held, in_row = pool.counts > 0, pool.row_counts > 0
     rows = np.split(in_row, pool.first_row[1:])
-    favour = priors(query, pool.passages)
+    favour = np.array(priors(query, pool.passages), np.float32)
     candidates = []
     for at, passage in enumerate(pool.passages):
         place, scored = ranked.get(passage.chunk.id, (math.inf, Scored(passage, 0.0)))

@@ -12,7 +12,7 @@ from clew.agent.evidence.sufficiency import nothing_found
 from clew.agent.evidence.verdict import Gathered, Verdict
 from clew.models.network import sigmoid, softmax, weigh
 from clew.search.corpus import Corpus
-from clew.search.ranking import Scored
+from clew.search.scored import Scored
 from clew.store.rows import Role
 from clew.text.markup import plain
 from clew.text.wording import wording

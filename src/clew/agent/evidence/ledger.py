@@ -8,7 +8,8 @@ from msgspec import Struct, field
 from clew.agent.evidence.verdict import Gathered, Verdict
 from clew.agent.question.analysis import Analysis
 from clew.records.answers import Step
-from clew.search.ranking import Scored, documents_first
+from clew.search.ranking import documents_first
+from clew.search.scored import Scored
 from clew.store.rows import Passage
 from clew.tools.registry import Findings
 

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from clew.agent.question.parse import Question
 from clew.records.answers import Table
-from clew.search.ranking import BestChain, Scored
+from clew.search.scored import BestChain, Scored
 from clew.store.graph_rows import Excerpt
 from clew.store.rows import Passage
 from clew.text.sentences import Span

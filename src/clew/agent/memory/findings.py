@@ -21,7 +21,8 @@ from clew.search.key_sentences import key_sentences
 from clew.search.memory.recall import Found, Round
 from clew.search.memory.succession import with_successors
 from clew.search.query import Query
-from clew.search.ranking import Scored, best_of_each_document
+from clew.search.ranking import best_of_each_document
+from clew.search.scored import Scored
 from clew.store.rows import Passage
 from clew.text.packs.registry import CUES, messages_in
 

@@ -18,7 +18,8 @@ from clew.agent.selection.narrowing import read_within
 from clew.records.answers import Step
 from clew.search.corpus import Corpus
 from clew.search.query import Query
-from clew.search.ranking import Scored, best_of_each_document, documents_first
+from clew.search.ranking import best_of_each_document, documents_first
+from clew.search.scored import Scored
 from clew.store.filters import Filter
 from clew.text.packs.registry import CUES
 from clew.text.turns import speakers

@@ -13,7 +13,7 @@ from clew.agent.evidence.verdict import Quote, Verdict
 from clew.agent.question.time import ATTENDANCE, content
 from clew.search.corpus import Corpus
 from clew.search.key_sentences import is_list_of_links
-from clew.search.ranking import Scored
+from clew.search.scored import Scored
 from clew.store.rows import Passage
 from clew.text.packs.messages import Messages
 from clew.text.patterns import regex

@@ -168,7 +168,7 @@ class ChainSearch:
         describer = Describer(self.pool)
         members = {member for chain in beam for member in chain.members}
         links = {member: link(self.pool, member, self.anchors[member]) for member in members}
-        favour = priors(self.query, self.pool.passages)
+        favour = np.array(priors(self.query, self.pool.passages), np.float32)
         longer = []
         for chain in beam:
             candidates = describer.describe(chain.members, [links[m] for m in chain.members])

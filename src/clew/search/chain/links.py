@@ -71,7 +71,6 @@ def _targets(pool: Pool, anchor: Anchor) -> dict[int, tuple[int, float]]:
 
 def _traits(pool: Pool, source: int, anchors: list[Anchor], reach: list[int]) -> Matrix:
     query = pool.query
-    weight = dict(zip(query.terms, query.weights.tolist(), strict=True))
     asked = set(terms(query.text))
     first = pool.first_row[source]
     # The source's own name matches in many of its sentences, and so tells none from another.
@@ -87,7 +86,7 @@ def _traits(pool: Pool, source: int, anchors: list[Anchor], reach: list[int]) ->
                 query.corpus.rarity(chunks),
                 sum(part not in asked for part in parts) / len(parts),
                 matches[anchor.sentence] ** 0.5,
-                sum(weight.get(term, 0) for term in sorted(anchor.neighbours)) ** 0.5,
+                sum(query.weight_of.get(term, 0) for term in sorted(anchor.neighbours)) ** 0.5,
                 anchor.is_link,
                 anchor.is_certain,
             )

@@ -13,7 +13,8 @@ from clew.search.corpus import Corpus
 from clew.search.memory.relevance import LEVELS, relevance
 from clew.search.memory.succession import with_successors
 from clew.search.query import Query
-from clew.search.ranking import Ranking, Scored, rank, score_passages
+from clew.search.ranking import rank, score_passages
+from clew.search.scored import Ranking, Scored
 from clew.store.rows import Passage, Role
 from clew.text.markup import plain
 from clew.text.names import name_key

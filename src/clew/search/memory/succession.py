@@ -11,7 +11,7 @@ from clew.search.corpus import Corpus
 from clew.search.memory.memories import age, is_newer
 from clew.search.memory.overlaps import unlinked_rivals
 from clew.search.query import Query
-from clew.search.ranking import Scored
+from clew.search.scored import Scored
 from clew.store.rows import Card
 
 _LOOKED_AT = 30  # passages. Further down, a memory brings in no other.

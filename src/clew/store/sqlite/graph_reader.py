@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
-from numpy.typing import NDArray
 
+from clew.arrays import Vector
 from clew.formats.graph.statements import Assertion, Claim, Support
 from clew.store.cypher.engine import CypherEngine
 from clew.store.cypher.property_graph import Baseline, PropertyGraph, Table
@@ -146,9 +145,7 @@ class SqliteReader(TextReader):
         best = best_matches(self._db, "entity_terms", "entities", [terms], limit)
         return self._load_entities(best)
 
-    def nearest_entities(
-        self, vector: NDArray[np.float32], limit: int
-    ) -> list[tuple[Entity, float]]:
+    def nearest_entities(self, vector: Vector, limit: int) -> list[tuple[Entity, float]]:
         cosines = self._vectors.nearest("entity", vector, limit)
         return list(zip(self._load_entities(list(cosines)), cosines.values(), strict=True))
 
@@ -175,9 +172,7 @@ class SqliteReader(TextReader):
         best = best_matches(self._db, "community_terms", "communities", [terms], limit)
         return self._load_communities(best)
 
-    def nearest_communities(
-        self, vector: NDArray[np.float32], limit: int
-    ) -> list[tuple[Community, float]]:
+    def nearest_communities(self, vector: Vector, limit: int) -> list[tuple[Community, float]]:
         cosines = self._vectors.nearest("community", vector, limit)
         return list(zip(self._load_communities(list(cosines)), cosines.values(), strict=True))
 

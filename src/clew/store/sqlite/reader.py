@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 from msgspec import Struct, field
-from numpy.typing import NDArray
 
+from clew.arrays import Vector
 from clew.formats.memory.metadata import Memory
 from clew.store.filters import Entry, Filter
 from clew.store.next_hop import NextHop
@@ -157,7 +156,7 @@ class TextReader:
         return self._load(found[asked])
 
     def nearest(
-        self, vector: NDArray[np.float32], limit: int, among: Collection[str] | None = None
+        self, vector: Vector, limit: int, among: Collection[str] | None = None
     ) -> list[Passage]:
         rows = None if among is None else self._selection(among)[0]
         return self._load(list(self._vectors.nearest("chunk", vector, limit, rows)))

@@ -6,11 +6,8 @@ a shortlist, whose true vectors are then read from the project.
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
+from clew.arrays import Array, Vector, np
 from clew.atomic import replacing
 from clew.store.rows import Embedded
 from clew.store.sqlite.database import Database, as_json
@@ -23,8 +20,6 @@ _ROWS_PER_READ = 20_000
 _SAMPLE = 500
 _JOINED = "JOIN vectors ON vectors.key = vector_key"
 
-Vectors = NDArray[np.float32]
-
 
 class VectorCache:
     """One file for each kind of node, named after the revision that it copies."""
@@ -32,12 +27,12 @@ class VectorCache:
     def __init__(self, database: Database) -> None:
         self._db = database
         self._folder = database.file.with_name("cache")
-        self._loaded: dict[Embedded, tuple[int, NDArray[Any]]] = {}
+        self._loaded: dict[Embedded, tuple[int, Array]] = {}
 
     def nearest(
         self,
         kind: Embedded,
-        vector: NDArray[np.float32],
+        vector: Vector,
         limit: int,
         among: list[int] | None = None,
     ) -> dict[int, float]:
@@ -66,7 +61,7 @@ class VectorCache:
             with suppress(OSError):  # on Windows, while another process has it mapped
                 file.unlink()
 
-    def _table(self, kind: Embedded) -> NDArray[Any]:
+    def _table(self, kind: Embedded) -> Array:
         with self._db.reading() as revision:
             if kind not in self._loaded or self._loaded[kind][0] != revision:
                 name = f"{kind}-{self._db.setting('instance')}-{revision}.npy"
@@ -80,7 +75,7 @@ class VectorCache:
                 self._loaded[kind] = (revision, np.asarray(table))
             return self._loaded[kind][1]
 
-    def _exact(self, kind: Embedded, ids: list[int] | None = None) -> NDArray[Any]:
+    def _exact(self, kind: Embedded, ids: list[int] | None = None) -> Array:
         """Return the row numbers and vectors of some rows or of all, in the order of ties."""
         chosen = "?2 IS NULL" if ids is None else "id IN (SELECT value FROM json_each(?2))"
         rows = self._db.rows(
@@ -93,7 +88,7 @@ class VectorCache:
         table["id"], table["vector"] = [row[0] for row in rows], vectors
         return table
 
-    def _signs(self, kind: Embedded) -> NDArray[np.uint64]:
+    def _signs(self, kind: Embedded) -> Array:
         """Return a column for each vector: its row number, then its signs."""
         sql = f"""SELECT id, substr(vector, 1, ?) FROM {TABLES[kind]} CROSS {_JOINED}
                   WHERE id > ? ORDER BY id LIMIT {_ROWS_PER_READ}"""
@@ -106,7 +101,7 @@ class VectorCache:
         return np.ascontiguousarray(np.hstack(blocks)) if blocks else self._exact(kind)
 
     def _shortlist(
-        self, table: NDArray[np.uint64], vector: Vectors, limit: int, among: list[int] | None
+        self, table: Array, vector: Vector, limit: int, among: list[int] | None
     ) -> list[int]:
         """Return the rows whose signs differ least from the vector's."""
         ids, *words = table if among is None else table[:, np.isin(table[0], among)]
@@ -118,24 +113,24 @@ class VectorCache:
         shortlist: list[int] = ids[distances <= farthest].tolist()
         return shortlist
 
-    def _centre(self) -> Vectors:
+    def _centre(self) -> Vector:
         """Return a typical vector. Some models put all texts on one side of zero."""
         sql = f"SELECT substr(vector, 1, ?) FROM vectors ORDER BY key LIMIT {_SAMPLE}"
         sample = self._decoded(self._db.column(sql, self.size()))
-        centre: Vectors = sample.sum(axis=0) / max(1, len(sample))
+        centre: Vector = sample.sum(axis=0) / max(1, len(sample))
         return centre
 
-    def _decoded(self, values: Iterable[bytes]) -> Vectors:
+    def _decoded(self, values: Iterable[bytes]) -> Vector:
         halves = np.frombuffer(b"".join(values), "<f2")
         return halves.reshape(-1, self.size() // 2).astype(np.float32)
 
-    def _save(self, table: NDArray[Any], name: str) -> None:
+    def _save(self, table: Array, name: str) -> None:
         with suppress(OSError):  # a search still works from memory on a full or read-only disk
             self._folder.mkdir(mode=0o700, exist_ok=True)
             with replacing(self._folder / name) as draft, draft.open("wb") as output:
                 np.save(output, table)
 
 
-def _packed(bits: NDArray[np.bool_]) -> NDArray[np.uint64]:
+def _packed(bits: Array) -> Array:
     padded = np.pad(bits, ((0, 0), (0, -bits.shape[1] % 64)))
     return np.packbits(padded, axis=1).view(np.uint64)

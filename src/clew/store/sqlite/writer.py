@@ -6,9 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from operator import itemgetter
 
-import numpy as np
-from numpy.typing import NDArray
-
+from clew.arrays import Vector
 from clew.errors import ModelError
 from clew.store.embedding_text import chunk_text, entity_text
 from clew.store.rows import (
@@ -114,7 +112,7 @@ class TextWriter(SqliteReader):
         sql = f"SELECT vector_key, {columns} FROM {TABLES[kind]} WHERE vector_key IN {EACH}"
         return {key: join(*parts) for key, *parts in self._db.rows(sql, as_json(keys))}
 
-    def add_vectors(self, model: ModelRecord, vectors: Mapping[str, NDArray[np.float32]]) -> None:
+    def add_vectors(self, model: ModelRecord, vectors: Mapping[str, Vector]) -> None:
         with self._db.writing():
             if self.model() != model:
                 raise ModelError("Another process changed the project's model. Index again.")

@@ -9,9 +9,10 @@ from clew.graph.edges import Edge, strength
 from clew.graph.excerpts import excerpt
 from clew.graph.paths import shortest_paths
 from clew.graph.text_edges import Mentions
+from clew.search.chain.ranking import rank_by_chains
 from clew.search.corpus import Corpus
 from clew.search.query import Query
-from clew.search.ranking import rank_by_chains, score_passages
+from clew.search.ranking import score_passages
 from clew.store.graph_rows import Entity, Excerpt
 from clew.tools.graph.entities import edge_findings, record_findings
 from clew.tools.hits import passage_hit, stated_hit
