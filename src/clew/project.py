@@ -24,6 +24,7 @@ from clew.search.corpus import Corpora
 from clew.store.home import Home
 from clew.store.link import Link
 from clew.store.protocol import Store
+from clew.text.language import language_of
 from clew.tools.documents import LISTED, Place
 from clew.tools.filters import Conditions, Day, PathLike, Paths, Tags, filter_arguments, filter_of
 from clew.tools.memory import remember
@@ -317,10 +318,8 @@ class Clew:
         wanted = filter_of(filter_arguments(path, tag, since, until, where))
         writer = load_llm(llm) if llm else None
         brief = Brief(depth, k, writer, external, max_tokens, recall, max_rows)
-        if not self._has_asked and (model := self._open().model()):
-            # It loads while the agent is imported. A failure is met again, and told, by the search.
-            self._executor.submit(load_embedder, model.name, model.revision)
-        self._has_asked = True
+        if not self._has_asked:
+            self._preload(question, depth)
         from clew.agent.ask import Agent
 
         names = dict.fromkeys([also] if isinstance(also, str) else also)
@@ -550,6 +549,16 @@ class Clew:
 
         offered = [tool for tool in TOOLS if self._may_search_x or tool.name != "x_search"]
         return [forget.tool(self._memory_folder), *offered]
+
+    def _preload(self, question: str, depth: Depth) -> None:
+        """Load models while the agent is imported. The search meets any failure again."""
+        from clew.models.preloading import preload_readers
+
+        if model := self._open().model():
+            self._executor.submit(load_embedder, model.name, model.revision)
+        if depth != "fast":
+            preload_readers(self._executor, is_english=language_of(question) == "en")
+        self._has_asked = True
 
     def _open(self, create: bool = False) -> Store:
         with self._lock:

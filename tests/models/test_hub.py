@@ -121,28 +121,30 @@ def tiny_reader():
 def test_a_checkpoint_is_kept_only_as_its_graph(server, tmp_path):
     server.publish(tiny_reader())
     graph, _ = locate_with_head("acme/reader", "span")
-    content = graph.read_bytes()
-    kept = [f for f in (tmp_path / "cache").rglob("*") if f.is_file() and f.stat().st_size > 500]
-    assert kept == [graph]
+    own = {file: file.read_bytes() for file in (graph, graph.with_suffix(".data"))}
+    kept = {f for f in (tmp_path / "cache").rglob("*") if f.is_file() and f.stat().st_size > 500}
+    assert graph in kept <= own.keys()
 
     server.requests.clear()
     shutil.rmtree(tmp_path / "cache" / "clew")  # the hub's cache alone is enough
     assert locate_with_head("acme/reader", "span")[0] == graph
     assert server.requests == []
 
-    graph.write_bytes(content[:-1])
-    assert locate_with_head("acme/reader", "span")[0].read_bytes() == content
+    for file, content in own.items():
+        file.write_bytes(content[:-1])
+        assert locate_with_head("acme/reader", "span")[0] == graph
+        assert file.read_bytes() == content
 
 
 def test_a_checkpoint_that_was_there_stays_and_gives_the_same_graph(server, tmp_path):
     files = tiny_reader()
     server.publish(files)
-    downloaded = locate_with_head("acme/reader", "span")[0].read_bytes()
+    downloaded = locate_with_head("acme/reader", "span")[0].with_suffix(".data").read_bytes()
     theirs = tmp_path / "cache" / "hub" / "models--acme--other" / "snapshots" / server.main
     theirs.mkdir(parents=True)
     for name, content in files.items():
         (theirs / name).write_bytes(content)
-    assert locate_with_head("acme/other", "span")[0].read_bytes() == downloaded
+    assert locate_with_head("acme/other", "span")[0].with_suffix(".data").read_bytes() == downloaded
     assert {file.name: file.read_bytes() for file in theirs.iterdir()} == files
 
 

@@ -1,7 +1,7 @@
 """Clew's few ONNX messages are, byte for byte, those of the `onnx` package."""
 
 import numpy as np
-from onnx import helper, numpy_helper
+from onnx import external_data_helper, helper, numpy_helper
 
 from clew.models import onnx_format as ours
 
@@ -31,3 +31,11 @@ def test_a_model_is_written_as_onnx_writes_it():
     )
     model = helper.make_model(expected, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
     assert ours.model(graph, {"": 17}) == model.SerializeToString()
+
+
+def test_a_tensor_in_another_file_is_written_as_onnx_writes_it():
+    array = np.ones((2, 3), np.int8)
+    expected = numpy_helper.from_array(array, "matrix")
+    external_data_helper.set_external_data(expected, "model.data", 64, array.nbytes)
+    expected.ClearField("raw_data")
+    assert ours.external_tensor("matrix", array, "model.data", 64) == expected.SerializeToString()

@@ -63,6 +63,8 @@ def main() -> None:
     """Run the command. An error becomes one message and an exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for a terminal that is not UTF-8
+    # Clew's matrices are small, and OpenBLAS's idle threads would spin on the cores of the models.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     log = logging.getLogger("clew")
     log.setLevel(logging.INFO)
     log.addHandler(Notices())

@@ -16,20 +16,23 @@ Head = Literal["none", "relevance", "span"]
 # Weights use 7 of their 8 bits: on CPUs without VNNI, sums of full-range products saturate.
 _WEIGHT_RANGE = 63
 _EMBEDDING_RANGE = 127
+_ALIGNMENT = 64  # bytes
 _FUSED = "com.microsoft"
 _POSITIONS = "embeddings.position_embeddings.weight"
 _RESERVED_POSITIONS = 2  # RoBERTa counts from its padding token
 
 
-def convert(checkpoint: Path, config: Mapping[str, Any], head: Head, advance: Advance) -> bytes:
-    """Serialise a graph that takes one unpadded sequence, as `input_ids`.
+def convert(
+    checkpoint: Path, config: Mapping[str, Any], head: Head, matrices: str, advance: Advance
+) -> tuple[bytes, bytes]:
+    """Serialise a graph that takes one unpadded sequence, and the file of its `matrices`.
 
-    With a head, the sequence is a pair of texts, told apart by `token_type_ids`.
+    The sequence is `input_ids`. With a head it is a pair of texts, told apart by `token_type_ids`.
     """
     weights = {_renamed(name): array for name, array in load_file(checkpoint).items()}
     if config["model_type"] != "bert":
         weights[_POSITIONS] = weights[_POSITIONS][_RESERVED_POSITIONS:]
-    graph = _Graph(weights, config["num_attention_heads"], config["layer_norm_eps"])
+    graph = _Graph(weights, config["num_attention_heads"], config["layer_norm_eps"], matrices)
     hidden = graph.text_embeddings() if head == "none" else graph.pair_embeddings()
     *layers, last = (f"encoder.layer.{n}" for n in range(config["num_hidden_layers"]))
     for done, layer in enumerate(layers):
@@ -59,10 +62,14 @@ def _quantise(
 
 
 class _Graph:
-    def __init__(self, weights: Mapping[str, NDArray[Any]], heads: int, epsilon: float) -> None:
+    def __init__(
+        self, weights: Mapping[str, NDArray[Any]], heads: int, epsilon: float, file: str
+    ) -> None:
         self._weights = weights
         self._heads = heads
         self._epsilon = epsilon
+        self._file = file
+        self._matrices = bytearray()
         self._inputs: list[bytes] = []
         self._nodes: list[bytes] = []
         self._constants: list[bytes] = []
@@ -105,11 +112,11 @@ class _Graph:
         pooled = self._op("Tanh", self._dense(first_token, "pooler.dense"))
         return self._dense(pooled, "classifier")
 
-    def serialise(self, result: str, name: str) -> bytes:
+    def serialise(self, result: str, name: str) -> tuple[bytes, bytes]:
         self._nodes.append(onnx.node("Identity", [result], name))
         output = onnx.value_info(name, onnx.FLOAT)
         graph = onnx.graph("bert", self._nodes, self._constants, self._inputs, output)
-        return onnx.model(graph, {"": 17, _FUSED: 1})
+        return onnx.model(graph, {"": 17, _FUSED: 1}), bytes(self._matrices)
 
     def _words(self, ids: str) -> str:
         table, scales = _quantise(self._table("word"), 1, _EMBEDDING_RANGE)
@@ -152,5 +159,10 @@ class _Graph:
 
     def _constant(self, array: NDArray[Any]) -> str:
         name = f"constant{len(self._constants)}"
-        self._constants.append(onnx.tensor(name, array))
+        if array.ndim < 2:
+            self._constants.append(onnx.tensor(name, array))
+            return name
+        # onnxruntime maps such a file into memory, which loads thrice as fast as parsing it.
+        self._constants.append(onnx.external_tensor(name, array, self._file, len(self._matrices)))
+        self._matrices += array.tobytes() + bytes(-array.nbytes % _ALIGNMENT)
         return name

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-import numpy as np
-
+from clew.arrays import np
 from clew.models.model_files import locate_with_head
 from clew.models.runtime import load_once, on_all_cores, open_model
 
@@ -41,7 +40,11 @@ class CrossEncoder:
         return float(self._session.run(None, inputs)[0].item())
 
 
+def cross_encoder_for(*, is_english: bool) -> str:
+    """Name the small English model, or the one for Japanese and other languages."""
+    return ENGLISH_CROSS_ENCODER if is_english else MULTILINGUAL_CROSS_ENCODER
+
+
 def load_cross_encoder(*, is_english: bool) -> CrossEncoder:
-    """Load the small English model, or the one for Japanese and other languages."""
-    name = ENGLISH_CROSS_ENCODER if is_english else MULTILINGUAL_CROSS_ENCODER
-    return load_once(CrossEncoder, name)
+    """Load the model for a language, once in a process."""
+    return load_once(CrossEncoder, cross_encoder_for(is_english=is_english))

@@ -22,7 +22,6 @@ from huggingface_hub import (
 from huggingface_hub.errors import RevisionNotFoundError
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
-from clew.atomic import write_atomically
 from clew.errors import ModelError
 from clew.long_steps import Advance
 from clew.models.hub import Conversion, Wanted
@@ -94,7 +93,7 @@ def _fetch(
             part.unlink()
             raise OSError(f"{target.name} was damaged on the way")
         if conversion and advance:
-            write_atomically(target.with_name(conversion.target), conversion.run(part, advance))
+            conversion.run(part, target.with_name(conversion.target), advance)
             part.unlink()
         else:
             part.replace(target)

@@ -27,7 +27,7 @@ class NotDownloadedError(ModelError):
 
 
 class Conversion(Protocol):
-    """Turns one kind of weights, as they arrive, into the file that is kept in their place."""
+    """Turns one kind of weights, as they arrive, into the files that are kept in their place."""
 
     @property
     def source(self) -> str:
@@ -35,10 +35,14 @@ class Conversion(Protocol):
 
     @property
     def target(self) -> str:
-        """The name of the file that is kept."""
+        """The name of the main file that is kept. It is written last."""
 
-    def run(self, weights: Path, advance: long_steps.Advance) -> bytes:
-        """Return that file's content. The model's other files lie beside the weights."""
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        """The names of all the files that are kept."""
+
+    def run(self, weights: Path, target: Path, advance: long_steps.Advance) -> None:
+        """Write those files. The model's other files lie beside the weights."""
 
 
 class Wanted(Struct, frozen=True):
@@ -83,7 +87,7 @@ def fetch(wanted: Wanted) -> Path:
 
     If the `policy` is not to wait, a missing model is downloaded in the background.
     """
-    if folder := _cached(wanted):
+    if folder := cached(wanted):
         return folder
     if policy.waits:
         return _download(wanted)
@@ -95,7 +99,8 @@ def fetch(wanted: Wanted) -> Path:
     )
 
 
-def _cached(wanted: Wanted) -> Path | None:
+def cached(wanted: Wanted) -> Path | None:
+    """Return the model's folder, if all of it is on this machine."""
     manifest = _manifest(wanted)
     if manifest and manifest.holds(wanted):
         return Path(manifest.folder)
@@ -112,7 +117,7 @@ def _download(wanted: Wanted) -> Path:
     with _turns[wanted]:
         from clew.models.download import download
 
-        if folder := _cached(wanted):  # by the thread that had the turn before
+        if folder := cached(wanted):  # by the thread that had the turn before
             return folder
         _raise_recent_failure(wanted)
         _discard_damaged_conversion(wanted)
@@ -128,12 +133,10 @@ def _download(wanted: Wanted) -> Path:
 def _discard_damaged_conversion(wanted: Wanted) -> None:
     """Go by the manifest, since the hub does not know the size of a converted file."""
     if wanted.conversion and (manifest := _manifest(wanted)):
-        folder, target = Path(manifest.folder), wanted.conversion.target
-        if (
-            target in manifest.sizes
-            and _sizes(folder, target).get(target) != manifest.sizes[target]
-        ):
-            (folder / target).unlink(missing_ok=True)
+        folder, outputs = Path(manifest.folder), wanted.conversion.outputs
+        recorded = {file: size for file, size in manifest.sizes.items() if file in outputs}
+        if _sizes(folder, *recorded) != recorded:
+            (folder / wanted.conversion.target).unlink(missing_ok=True)
 
 
 def _download_unattended(wanted: Wanted) -> None:
@@ -148,7 +151,9 @@ def _raise_recent_failure(wanted: Wanted) -> None:
 
 
 def _recorded(wanted: Wanted, folder: Path) -> Path:
-    manifest = _Manifest(str(folder), _sizes(folder, *wanted.weights, *_ESSENTIALS, *wanted.extras))
+    files = *wanted.weights, *_ESSENTIALS, *wanted.extras
+    converted = wanted.conversion.outputs if wanted.conversion else ()
+    manifest = _Manifest(str(folder), _sizes(folder, *files, *converted))
     with suppress(OSError):  # a read-only cache only costs time
         for each in {wanted, msgspec.structs.replace(wanted, revision=folder.name)}:
             write_atomically(_manifest_file(each), msgspec.json.encode(manifest))

@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 from clew import long_steps
 from clew.atomic import write_atomically
 from clew.errors import ModelError
-from clew.models.hub import Wanted, fetch
+from clew.models.hub import Wanted, cached, fetch
 
 if TYPE_CHECKING:
     from clew.models.bert import Head
@@ -44,7 +44,11 @@ class _ToInt8(Struct, frozen=True):
     def target(self) -> str:
         return f"clew-int8-{self.head}.onnx"  # to be renamed if ever the graph is built otherwise
 
-    def run(self, weights: Path, advance: long_steps.Advance) -> bytes:
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return self.target, _matrices(Path(self.target)).name
+
+    def run(self, weights: Path, target: Path, advance: long_steps.Advance) -> None:
         from clew.models.bert import convert
 
         config = _settings(weights.with_name("config.json"))
@@ -53,13 +57,15 @@ class _ToInt8(Struct, frozen=True):
                 f"{weights.parent} holds neither an ONNX graph nor a BERT checkpoint; "
                 "export the model to onnx/model.onnx"
             )
-        return convert(weights, config, self.head, advance)
+        graph, matrices = convert(weights, config, self.head, _matrices(target).name, advance)
+        write_atomically(_matrices(target), matrices)
+        write_atomically(target, graph)
 
 
 def locate(name: str, revision: str = "") -> ModelFiles:
     """Return the files of a model folder or hub model. One seen before needs no network."""
     is_folder = Path(name).is_absolute()
-    folder = Path(name) if is_folder else _from_hub(name, _GRAPHS, "none", revision)
+    folder = Path(name) if is_folder else fetch(_wanted(name, _GRAPHS, "none", revision))
     if not (folder / "tokenizer.json").is_file():
         raise ModelError(f"{folder} has no tokenizer.json; name a sentence-transformers model")
     config, pooling, usage = (_settings(folder / file) for file in _SETTINGS)
@@ -86,14 +92,19 @@ def locate_with_head(name: str, head: "Head") -> tuple[Path, Path]:
     The graph is always made from the checkpoint, so that scores do not depend on which exports
     a hub or its mirror offers.
     """
-    folder = _from_hub(name, (), head)
+    folder = fetch(_wanted(name, (), head))
     return _converted(folder, head), folder / "tokenizer.json"
 
 
-def _from_hub(name: str, graphs: tuple[str, ...], head: "Head", revision: str = "") -> Path:
+def is_downloaded(name: str, head: "Head") -> bool:
+    """Tell whether `locate_with_head` would do without the network."""
+    return cached(_wanted(name, (), head)) is not None
+
+
+def _wanted(name: str, graphs: tuple[str, ...], head: "Head", revision: str = "") -> Wanted:
     conversion = _ToInt8(head)
     weights = (*graphs, conversion.target, _CHECKPOINT)
-    return fetch(Wanted(name, weights, _SETTINGS[1:], revision, conversion))
+    return Wanted(name, weights, _SETTINGS[1:], revision, conversion)
 
 
 def _converted(folder: Path, head: "Head") -> Path:
@@ -105,8 +116,12 @@ def _converted(folder: Path, head: "Head") -> Path:
     graph = _cache_file(f"{checkpoint} {stamp}", ".onnx" if head == "none" else f".{head}.onnx")
     if not graph.is_file():
         with long_steps.display() as advance:
-            write_atomically(graph, conversion.run(checkpoint, advance))
+            conversion.run(checkpoint, graph, advance)
     return graph
+
+
+def _matrices(graph: Path) -> Path:
+    return graph.with_suffix(".data")
 
 
 def _settings(file: Path) -> dict[str, Any]:

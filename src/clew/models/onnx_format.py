@@ -14,6 +14,7 @@ FLOAT, INT8, INT64 = 1, 3, 7
 
 _ELEMENTS = {np.dtype("<f4"): FLOAT, np.dtype("i1"): INT8, np.dtype("<i8"): INT64}
 _IR_VERSION = 8
+_EXTERNAL = 1
 _FLOAT_ATTRIBUTE, _INT_ATTRIBUTE = 1, 2
 
 _Value = int | float | str | bytes
@@ -22,6 +23,15 @@ _Value = int | float | str | bytes
 def tensor(name: str, array: NDArray[Any]) -> bytes:
     """Return a `TensorProto`."""
     return _message((1, *array.shape), (2, _ELEMENTS[array.dtype]), (8, name), (9, array.tobytes()))
+
+
+def external_tensor(name: str, array: NDArray[Any], file: str, offset: int) -> bytes:
+    """Return a `TensorProto` whose bytes lie in a file beside the model."""
+    place = {"location": file, "offset": offset, "length": array.nbytes}
+    entries = (_message((1, key), (2, str(value))) for key, value in place.items())
+    return _message(
+        (1, *array.shape), (2, _ELEMENTS[array.dtype]), (8, name), (13, *entries), (14, _EXTERNAL)
+    )
 
 
 def value_info(name: str, element: int, shape: Sequence[int | str] = ()) -> bytes:

@@ -4,10 +4,8 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-import numpy as np
-
+from clew.arrays import Array, np
 from clew.models.model_files import locate_with_head
-from clew.models.network import Matrix
 from clew.models.runtime import load_once, open_model
 
 READER = "deepset/tinyroberta-squad2"
@@ -44,7 +42,7 @@ class Reader:
         ids = [*opening, *(each for piece in pieces for each in piece)][: _MOST_TOKENS - 1]
         given = np.array([[*ids, separator]], np.int64)
         inputs = {"input_ids": given, "token_type_ids": np.zeros_like(given)}
-        logits: Matrix = self._session.run(None, inputs)[0][0, :-1]
+        logits: Array = self._session.run(None, inputs)[0][0, :-1]
         no_answer = float(logits[0].sum())
         edges = pairwise(accumulate(map(len, pieces), initial=len(opening)))
         return [self._best(ids[a:b], logits[a:b], no_answer) for a, b in edges]
@@ -52,7 +50,7 @@ class Reader:
     def _ids(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def _best(self, ids: list[int], logits: Matrix, no_answer: float) -> Extract:
+    def _best(self, ids: list[int], logits: Array, no_answer: float) -> Extract:
         if not ids:
             return Extract("", _NO_SPAN)
         places = np.arange(len(ids))

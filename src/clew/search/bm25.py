@@ -31,7 +31,8 @@ def length(passage: Passage) -> int:
 
 def relative(lengths: _Numbers, extent: Extent) -> _Numbers:
     """Return lengths over the project's mean."""
-    return lengths * extent.chunks / max(1, extent.terms)
+    ratios: _Numbers = lengths * extent.chunks / max(1, extent.terms)
+    return ratios
 
 
 def saturated(counts: _Numbers, relative_lengths: _Numbers) -> _Numbers:

@@ -16,7 +16,9 @@ from clew.text.words import (
     Word,
     fold,
     folded_words,
+    is_alphabetic,
     is_function_word,
+    is_like_ascii,
     is_unspaced,
     normalise,
     words,
@@ -109,12 +111,12 @@ def without_initials(name: str) -> str | None:
 def find_names(sentence: str) -> list[Name]:
     """Find capitalised spans, identifiers, and katakana and kanji compounds in normalised text."""
     found, is_question = [], sentence.endswith("?")
-    for match in (_ASCII_NAME if sentence.isascii() else _LATIN_NAME).finditer(sentence):
+    for match in (_ASCII_NAME if is_like_ascii(sentence) else _LATIN_NAME).finditer(sentence):
         start = match.start()
         opens = _OPENS_CLAUSE.search(sentence, max(0, start - 4), start) is not None
         for name in _latin_names(match[0], opens, opens and is_question):
             found.append(Name(name.surface, name.key, start + name.start, name.certain))
-    if not sentence.isascii():
+    if not is_alphabetic(sentence):
         for match in _UNSPACED_NAME.finditer(sentence):
             is_person = _CUES.honorific.match(sentence, match.end()) is not None
             usage = 0 if is_person else commonness(match[0])

@@ -12,6 +12,7 @@ from clew.text.words import LETTER, fold, folded_words, is_unspaced, normalise, 
 _QUOTED = rf'(?<!{LETTER})(?:"[^"]+"|“[^”]+”)(?!{LETTER})'
 # Neither `--force`, nor `-5`, nor `-l` is a word to leave out.
 _EXCLUDED = r"-(?![A-Za-z](?!\S))[^\W\d_]\S*"
+_OPERATOR = regex(r"""["“”*]|(?<!\S)-""")  # spares most queries the compiling of `_TOKEN`
 _TOKEN = regex(
     rf"`[^`]+`|(?<!\S)(?P<excluded>-{_QUOTED}|{_EXCLUDED})|(?P<phrase>{_QUOTED})"
     rf"|(?<![^\s(-])(?P<prefix>{LETTER}{{2,}})\*(?![^\s),?!])"
@@ -71,7 +72,7 @@ def parse(query: str, is_option: Callable[[str], bool] = lambda _: False) -> Syn
         excluded.append(Phrase.of(token[0][1:]))
         return ""
 
-    text = _TOKEN.sub(rest, query)
+    text = _TOKEN.sub(rest, query) if _OPERATOR.search(query) else query
     # With nothing else to look for, `-Xmx` is what is looked for.
     return Syntax(text, required, excluded, prefixes) if terms(text) else Syntax(query, [], [], [])
 

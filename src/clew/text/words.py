@@ -64,6 +64,16 @@ class Word(NamedTuple):
     end: int
 
 
+def is_like_ascii(text: str) -> bool:
+    """Tell whether the quick patterns for ASCII will do for a text."""
+    return text.isascii() or not _BEYOND_ASCII.search(text)
+
+
+def is_alphabetic(text: str) -> bool:
+    """Tell that a text has no Japanese, Korean or emoji, whose patterns are slow to compile."""
+    return text.isascii() or not _BEYOND_ALPHABETS.search(text)
+
+
 def uncoloured(text: str) -> str:
     """Drop a terminal's colour codes, whose last letters would stick to the next word."""
     return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
@@ -72,14 +82,14 @@ def uncoloured(text: str) -> str:
 def normalise(text: str) -> str:
     """Unify full-width, half-width and decomposed forms. Drop colours and lone surrogates."""
     text = uncoloured(text)
-    if text.isascii() or not _BEYOND_ASCII.search(text):
+    if is_like_ascii(text):
         return text
     return unicodedata.normalize("NFKC", with_seams(text).encode(errors="replace").decode())
 
 
 def fold(text: str) -> str:
     """Drop the differences that a search ignores: width, case, accents and vowel marks."""
-    if text.isascii() or not _BEYOND_ASCII.search(text):
+    if is_like_ascii(text):
         return uncoloured(text).lower()
     decomposed = unicodedata.normalize("NFKD", normalise(text).casefold())
     return unicodedata.normalize("NFC", _ACCENTED.sub(_plain_letter, decomposed))
@@ -87,7 +97,7 @@ def fold(text: str) -> str:
 
 def words(text: str) -> list[Word]:
     """Split normalised text into words."""
-    if text.isascii():
+    if is_like_ascii(text):
         return [Word(m[0], m[0].lower(), *m.span()) for m in _ASCII_WORD.finditer(text)]
     return [Word(m[0], fold(m[0]), m.start(), m.end()) for m in _WORD.finditer(text)]
 
@@ -95,13 +105,13 @@ def words(text: str) -> list[Word]:
 def folded_words(text: str) -> list[str]:
     """Split any text into folded words."""
     folded = fold(text)
-    return _ascii_words(folded) if folded.isascii() else _WORD.findall(folded)
+    return _ascii_words(folded) if is_like_ascii(folded) else _WORD.findall(folded)
 
 
 def terms(text: str) -> list[str]:
     """Return the search terms in order: stems, and character pairs where there are no spaces."""
     folded = fold(text)
-    if folded.isascii() or not _BEYOND_ASCII.search(folded):
+    if is_like_ascii(folded):
         return list(map(stem, _ascii_words(folded)))
     found: list[str] = []
     for run in _RUN.findall(folded):
@@ -118,14 +128,14 @@ def index_terms(text: str) -> list[str]:
     found = terms(text)
     if _HAS_HUMP.search(text) and _HUMP.search(text):
         found += terms(" ".join(_HUMP.sub(" ", word) for word in _CAMEL_CASE.findall(text)))
-    if text.isascii() or not _BEYOND_ALPHABETS.search(text):
+    if is_alphabetic(text):
         return found
     return found + _KANJI.findall(fold(text)) + emoji(text)
 
 
 def emoji(text: str) -> list[str]:
     """Return the emoji, which are no words but can be searched for."""
-    return [] if text.isascii() or not _BEYOND_ALPHABETS.search(text) else _EMOJI.findall(text)
+    return [] if is_alphabetic(text) else _EMOJI.findall(text)
 
 
 @lru_cache(maxsize=200_000)
@@ -144,7 +154,7 @@ def unhumped(text: str) -> str:
 
 def is_unspaced(word: str) -> bool:
     """Tell whether a word is in a script that is searched by character pairs."""
-    return not word.isascii() and _UNSPACED.match(word) is not None
+    return not is_alphabetic(word) and _UNSPACED.match(word) is not None
 
 
 def is_katakana(word: str) -> bool:
