@@ -14,7 +14,6 @@ import msgspec
 from clew.errors import ClewError, DamagedError, EntityError, UnconfirmedError, UsageError
 from clew.indexing.progress import Progress, silent
 from clew.limits import CYPHER_ROWS, CYPHER_SECONDS, TABLE_ROWS
-from clew.models.embedder import load_embedder
 from clew.records.answers import Answer, Depth, Step
 from clew.records.entities import EntityRecord, Rows
 from clew.records.hits import Hit, HitKind, Listing, Reading, SearchMode
@@ -551,13 +550,11 @@ class Clew:
         return [forget.tool(self._memory_folder), *offered]
 
     def _preload(self, question: str, depth: Depth) -> None:
-        """Load models while the agent is imported. The search meets any failure again."""
-        from clew.models.preloading import preload_readers
+        from clew.models.preloading import preload
 
-        if model := self._open().model():
-            self._executor.submit(load_embedder, model.name, model.revision)
-        if depth != "fast":
-            preload_readers(self._executor, is_english=language_of(question) == "en")
+        model, is_english = self._open().model(), language_of(question) == "en"
+        embedder = (model.name, model.revision) if model else None
+        self._executor.submit(preload, embedder, reads=depth != "fast", is_english=is_english)
         self._has_asked = True
 
     def _open(self, create: bool = False) -> Store:
