@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Each worker takes a run of neighbouring tests, so that few fixtures are made twice.
 IN_PARALLEL := --numprocesses auto --dist worksteal
 
-.PHONY: demo setup check lint test test-quick test-neo4j test-wheel docs pin
+.PHONY: demo setup models check lint test test-quick test-neo4j test-wheel docs pin
 
 demo: $(READY)
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh example/demo.sh
@@ -19,10 +19,13 @@ lint: $(READY)
 	$(BIN)/mypy --strict src
 	$(BIN)/lint-imports
 
-test: $(READY)
+models: $(READY)
+	$(BIN)/python -m tests.downloads
+
+test: models
 	$(BIN)/pytest $(IN_PARALLEL)
 
-test-quick: $(READY)
+test-quick: models
 	$(BIN)/pytest $(IN_PARALLEL) -m "not slow"
 
 # Needs Java and Maven, or NEO4J_URI.

@@ -10,5 +10,5 @@ run() {
 
 run index example/notes
 run ask "Who maintains the cache that our builds use?"
-run ask "経費の精算に使うツールの管理者は誰ですか？"
+run ask "When is a release cut?"
 run ask "What is Agentic RAG?"

@@ -10,8 +10,8 @@ import pytest
 from clew import Clew
 from tests.support.llm_server import LlmServer
 
-EXAMPLE = Path(__file__).parents[1] / "example" / "notes"
-BIOMED = EXAMPLE.with_name("biomed")
+EXAMPLE = Path(__file__).with_name("notes")
+BIOMED = Path(__file__).parents[1] / "example" / "biomed"
 BIOMED_FILES = sorted(file for file in BIOMED.iterdir() if file.suffix != ".md")
 # The prefixes of the variables that could send a test to a real service.
 SERVICES = ("CLEW_LLM", "CLEW_EMBEDDING_", "CLEW_X_", "XAI_", "ANTHROPIC_", "OPENAI_", "OLLAMA_")
@@ -102,7 +102,7 @@ def project():
 
 @pytest.fixture(scope="session")
 def example(tmp_path_factory):
-    """The demo's English and Japanese notes, with vectors. Tests only read it."""
+    """English and Japanese notes, with vectors. Tests only read it."""
     with Clew("example", home=tmp_path_factory.mktemp("home")) as clew:
         clew.index(EXAMPLE)
         yield clew

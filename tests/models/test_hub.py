@@ -148,6 +148,15 @@ def test_a_checkpoint_that_was_there_stays_and_gives_the_same_graph(server, tmp_
     assert {file.name: file.read_bytes() for file in theirs.iterdir()} == files
 
 
+def test_an_int8_export_is_fetched_in_the_place_of_a_full_size_one(server, real_files):
+    int8 = real_files["onnx/model_quantized.onnx"]
+    files = {name: real_files[name] for name in ("tokenizer.json", "config.json")}
+    server.publish(files | {"onnx/model.onnx": WEIGHTS, "onnx/model_quint8_avx2.onnx": int8})
+    graph = locate("acme/embedder").graph
+    assert graph.read_bytes() == int8
+    assert not graph.with_name("model.onnx").exists()
+
+
 def test_a_project_keeps_its_revision_when_the_hub_moves_on(
     server, real_files, project, notes, tmp_path, caplog
 ):

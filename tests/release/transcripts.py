@@ -101,7 +101,7 @@ def _run(command):
     output = screen.buffer.getvalue().decode().replace("\r\n", "\n")
     assert not status, f"{command}\n{output}"
     # A download, or a slow stage on a busy machine, reports its progress.
-    return re.sub(r"(?m)^.*: \d+/\d+\n|^Downloading .*\n| +$", "", output)
+    return re.sub(r"(?m)^.*: \d+/\d+(?:, [\d:]+ left)?\n|^Downloading .*\n| +$", "", output)
 
 
 def _shell(command):

@@ -5,8 +5,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
+from clew.arrays import Array, np
 
 if TYPE_CHECKING:
     from clew.formats.pdf.words import Word
@@ -71,14 +70,14 @@ def _runs(image: Any) -> tuple[list[tuple[str, Any]], bool]:
     return sure, len(found.txts) > 2 and len(sure) < 0.7 * len(found.txts)
 
 
-def _level(boxes: NDArray[np.float64]) -> NDArray[np.float64]:
+def _level(boxes: Array) -> Array:
     """Turn the corners of boxes so that lines run to the right, and undo a scan's tilt."""
     extents = np.ptp(boxes, axis=1).sum(axis=0)
     if extents[1] > extents[0]:  # lines run down, and follow from right to left
         boxes = boxes[:, [1, 2, 3, 0], ::-1] * (1, -1)
     across, down = (boxes[:, 1] - boxes[:, 0]).sum(axis=0)
     tilt = np.arctan2(down, across)
-    level: NDArray[np.float64] = boxes @ [
+    level: Array = boxes @ [
         [np.cos(tilt), -np.sin(tilt)],
         [np.sin(tilt), np.cos(tilt)],
     ]

@@ -2,46 +2,43 @@
 
 import pkgutil
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
 from clew.errors import SourceError
 from clew.formats import code, ocr
-from clew.formats.canvas import read_canvas
 from clew.formats.clutter import is_clutter_file, is_clutter_folder
 from clew.formats.decoding import decode, unfenced
 from clew.formats.isolation import read_apart
-from clew.formats.json_document import read_json
-from clew.formats.jsonl import read_jsonl
-from clew.formats.markdown import read_markdown
-from clew.formats.notebook import read_notebook
 from clew.formats.omissions import base64_spans, omit
-from clew.formats.org import read_org
 from clew.formats.parsed import ParsedDocument, Problem
-from clew.formats.plain import read_plain
-from clew.formats.rst import read_rst
 from clew.formats.sizes import load
-from clew.formats.tables import read_delimited
 from clew.text.dates import day_in
 
 __all__ = ["is_supported", "is_wanted", "kind_of", "lacks_ocr", "load", "reader_for"]
 
 Reader = Callable[[bytes, Path], Iterable[ParsedDocument | Problem]]
-_TextReader = Callable[[str, Path], Iterable[ParsedDocument | Problem]]
 
 
-def _of_text(reader: _TextReader) -> Reader:
-    return lambda data, path: reader(decode(data), path)
+def _on_demand(name: str) -> Callable[[Any, Path], Iterable[ParsedDocument | Problem]]:
+    """Import a reader at its first file. Telling which files there are takes none of them."""
+    return lambda content, path: _imported(name)(content, path)
 
 
-def _of_data(reader: _TextReader) -> Reader:
-    return lambda data, path: reader(unfenced(decode(data)), path)
+@cache
+def _imported(name: str) -> Any:
+    return pkgutil.resolve_name(f"clew.formats.{name}")
 
 
-def _on_demand(name: str) -> Reader:
-    return lambda data, path: pkgutil.resolve_name(f"clew.formats.{name}")(data, path)
+def _of_text(name: str) -> Reader:
+    return lambda data, path: _on_demand(name)(decode(data), path)
+
+
+def _of_data(name: str) -> Reader:
+    return lambda data, path: _on_demand(name)(unfenced(decode(data)), path)
 
 
 def _apart(name: str) -> Reader:
@@ -56,22 +53,22 @@ def _read_pdf(data: bytes, path: Path) -> Iterable[ParsedDocument | Problem]:
 _READERS: dict[str, Reader] = {
     kind: reader
     for kinds, reader in (
-        ((".md", ".markdown", ".mdx"), _of_text(read_markdown)),
-        ((".txt", ".log", "readme"), _of_text(read_plain)),
-        ((".rst",), _of_text(read_rst)),
-        ((".org",), _of_text(read_org)),
-        ((".ipynb",), _of_text(read_notebook)),
-        ((".canvas",), _of_text(read_canvas)),
+        ((".md", ".markdown", ".mdx"), _of_text("markdown:read_markdown")),
+        ((".txt", ".log", "readme"), _of_text("plain:read_plain")),
+        ((".rst",), _of_text("rst:read_rst")),
+        ((".org",), _of_text("org:read_org")),
+        ((".ipynb",), _of_text("notebook:read_notebook")),
+        ((".canvas",), _of_text("canvas:read_canvas")),
         ((".html", ".htm", ".xhtml"), _on_demand("html:read_html")),
-        ((".json", ".jsonc"), _of_data(read_json)),
-        ((".jsonl", ".ndjson"), _of_data(read_jsonl)),
-        ((".csv", ".tsv"), _of_data(read_delimited)),
+        ((".json", ".jsonc"), _of_data("json_document:read_json")),
+        ((".jsonl", ".ndjson"), _of_data("jsonl:read_jsonl")),
+        ((".csv", ".tsv"), _of_data("tables:read_delimited")),
         ((".pdf",), _read_pdf),
         (ocr.IMAGES, _apart("image:read_image")),
         ((".docx",), _apart("office.word:read_docx")),
         ((".pptx",), _apart("office.slides:read_pptx")),
         ((".xlsx", ".xlsm", ".xls", ".ods"), _apart("office.workbook:read_workbook")),
-        ((*code.EXTENSIONS, *code.NAMES), _of_text(code.read_code)),
+        ((*code.EXTENSIONS, *code.NAMES), _of_text("code:read_code")),
     )
     for kind in kinds
 }

@@ -14,7 +14,8 @@ from clew.indexing.communities.detection import refresh_communities
 from clew.indexing.communities.incremental import Snapshot, snapshot, update_from
 from clew.indexing.entities.resolution import refresh_entities
 from clew.indexing.files import exclusions
-from clew.indexing.files.roots import forget, survey, unknown
+from clew.indexing.files.removal import forget
+from clew.indexing.files.roots import survey, unknown
 from clew.indexing.files.sync import sync
 from clew.indexing.imports import importing
 from clew.indexing.imports.old_imports import refresh_old_imports

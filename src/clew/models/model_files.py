@@ -17,7 +17,10 @@ if TYPE_CHECKING:
     from clew.models.bert import Head
 
 _CONVERTIBLE = ("bert", "roberta", "xlm-roberta")
-_GRAPHS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_QUANTISED = ("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx")  # both run on any CPU
+_FULL_SIZE = ("onnx/model.onnx", "model.onnx")
+# Where several are at hand, this order keeps a project on the graph that made its vectors.
+_GRAPHS = (_QUANTISED[0], *_FULL_SIZE, _QUANTISED[1])
 _CHECKPOINT = "model.safetensors"
 _SETTINGS = ("config.json", "1_Pooling/config.json", "config_sentence_transformers.json")
 
@@ -64,8 +67,8 @@ class _ToInt8(Struct, frozen=True):
 
 def locate(name: str, revision: str = "") -> ModelFiles:
     """Return the files of a model folder or hub model. One seen before needs no network."""
-    is_folder = Path(name).is_absolute()
-    folder = Path(name) if is_folder else fetch(_wanted(name, _GRAPHS, "none", revision))
+    is_folder, offers = Path(name).is_absolute(), (*_QUANTISED, *_FULL_SIZE)
+    folder = Path(name) if is_folder else fetch(_wanted(name, offers, "none", revision))
     if not (folder / "tokenizer.json").is_file():
         raise ModelError(f"{folder} has no tokenizer.json; name a sentence-transformers model")
     config, pooling, usage = (_settings(folder / file) for file in _SETTINGS)

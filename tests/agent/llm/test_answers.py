@@ -39,7 +39,7 @@ def steps(answer, tool):
 
 @pytest.fixture
 def demo(project):
-    """The demo's notes in the project "test", which commands can open and tests may change."""
+    """The example notes in the project "test", which commands can open and tests may change."""
     project.index(EXAMPLE, vectors=False)
     return project
 

@@ -7,18 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from clew.errors import SourceError
 from clew.formats.readers import is_supported, kind_of, lacks_ocr
-from clew.indexing.entities.resolution import settle
 from clew.indexing.files import exclusions
 from clew.indexing.files.exclusions import Exclusions
 from clew.indexing.files.skipped import printable
 from clew.indexing.files.walk import Symlink, is_empty, walk
-from clew.indexing.imports import deletions
-from clew.indexing.imports.foreign_keys import add_linked
 from clew.records.reports import Skipped
 from clew.store.protocol import Store, StoreReader
-from clew.store.rows import Changes, SourceFile
+from clew.store.rows import SourceFile
 
 _KEPT = "so what it held is kept; if that is gone for good, `clew remove` it"
 
@@ -52,8 +48,8 @@ class Survey:
     def vouches_for(self, path: Path) -> bool:
         """Tell whether a file that was not found is really gone, or no longer wanted."""
         unknown = (Path(skipped.path) for skipped in self.unreachable)
-        return _is_under(path, self.roots) and (
-            not _is_under(path, unknown) or bool(self.excluded.covering(path))
+        return is_under(path, self.roots) and (
+            not is_under(path, unknown) or bool(self.excluded.covering(path))
         )
 
 
@@ -76,7 +72,7 @@ def look(store: StoreReader, paths: Sequence[Path]) -> Survey:
     """List the files of the roots under the paths (with none, of every root). Write nothing."""
     rules = store.roots()
     known = [Path(path) for path, included in rules.items() if included]
-    chosen = [root for root in known if not paths or _is_under(root, paths)]
+    chosen = [root for root in known if not paths or is_under(root, paths)]
     found = Survey([*paths, *chosen], store.files())
     found.excluded = Exclusions(exclusions.stored(store))
     links: list[Path] = []
@@ -123,7 +119,7 @@ def _leading_out(links: list[Path], roots: list[Path], found: Survey) -> Iterato
         target = Path(os.path.realpath(link))
         if not os.path.exists(link):
             yield Skipped(path=str(link), reason="a link that leads nowhere")
-        elif target not in files and not (target in folders and _is_under(target, roots)):
+        elif target not in files and not (target in folders and is_under(target, roots)):
             command = f"clew index {shlex.quote(str(target))}"
             reason = f"a link that leads out of the indexed files; to add its target, `{command}`"
             yield Skipped(path=str(link), reason=reason)
@@ -138,40 +134,14 @@ def unknown(store: Store, paths: Sequence[Path]) -> list[Path]:
     return [path for path in paths if not any(inner.is_relative_to(path) for inner in known)]
 
 
-def forget(store: Store, paths: Sequence[Path]) -> int:
-    """Drop all that lies under the paths, keep it from coming back, and count its documents."""
-    if strangers := unknown(store, paths):
-        raise SourceError(f"{strangers[0]} is not in the project. `clew status` lists what is.")
-    rules, files = store.roots(), store.files()
-    changes: dict[str, bool | None] = {r: None for r in rules if _is_under(Path(r), paths)}
-    remaining = [Path(r) for r, included in rules.items() if included and r not in changes]
-    changes |= {str(path): False for path in paths if _is_under(path, remaining)}
-    imports = store.imports()
-    origins = {path: source.origin for path, source in imports.items()}
-    gone = [
-        file
-        for file in files
-        if _is_under(Path(file), paths) or _is_under(Path(origins.get(file, file)), paths)
-    ]
-    with store.transaction():
-        retracted = store.retract(paths=gone)
-        store.apply(Changes(removed_files=gone))
-        store.set_roots(changes)
-        kept = (e for e in exclusions.stored(store) if not _is_under(Path(e.folder), paths))
-        exclusions.save(store, kept)
-        deletions.lift(store, gone)
-        relinked, _ = add_linked(store, [], filter(None, map(imports.get, gone)))
-        settle(store, retracted + relinked)
-    return sum(files[file][1] for file in gone)
-
-
 def _was_deleted(root: Path, roots: list[Path], found: Survey) -> bool:
     """Tell a deletion from an unplugged disk: a lone file's folder, or a root above, is there."""
     if root.exists():
         return False
     above = [root.parent] if str(root) in found.known else roots
-    return _is_under(root, (other for other in above if other.is_dir() and not is_empty(other)))
+    return is_under(root, (other for other in above if other.is_dir() and not is_empty(other)))
 
 
-def _is_under(path: Path, folders: Iterable[Path]) -> bool:
+def is_under(path: Path, folders: Iterable[Path]) -> bool:
+    """Tell whether a path is one of the folders, or lies in one."""
     return any(path.is_relative_to(folder) for folder in folders)
