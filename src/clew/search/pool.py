@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clew.models.network import Matrix
 from clew.search import bm25
@@ -13,6 +14,7 @@ from clew.text.words import FUNCTION_WORDS
 # A passage's rows: its title, the rest of its context, then one for each sentence.
 TITLE_ROW, CONTEXT_ROW, FIRST_SENTENCE_ROW = range(3)
 _ROW_END = "|"
+_ROW_BITS = 2**22 - 1
 
 
 class Pool:
@@ -29,14 +31,15 @@ class Pool:
         self.owner: list[int] = []
         self.lengths: list[int] = []
         self.subject_terms: list[frozenset[str]] = []
+        self.with_subject: dict[str, list[int]] = {}
         self.titled: dict[str, list[int]] = {}
         self.introducing: dict[str, list[int]] = {}
         self.row_counts: Matrix = np.zeros((0, len(query.terms)), np.float32)
         self.counts: Matrix = self.row_counts
         self.bm25: Matrix = self.row_counts
         self._rows: list[str] = []
-        # The hash and the row of each use of a term. Scanning them is quicker than indexing them.
-        self._hashes = self._row_of = np.zeros(0, np.int64)
+        # Each use of a term is one number: the term's hash, then its row. They are kept sorted.
+        self._uses = np.zeros(0, np.int64)
         self._vectors: Matrix = np.zeros((0, 0), np.float32)
 
     def __len__(self) -> int:
@@ -57,9 +60,10 @@ class Pool:
 
     def rows_with(self, phrase: str) -> list[int]:
         """Return the rows that hold these terms side by side."""
-        holding = self._row_of[self._hashes == hash(max(phrase.split(), key=len))].tolist()
+        terms = phrase.split()
+        rows = dict.fromkeys(min(map(self._rows_of, terms), key=len).tolist())
         needle = f" {phrase} "
-        return [row for row in dict.fromkeys(holding) if needle in self._rows[row]]
+        return [row for row in rows if needle in self._rows[row]] if terms[1:] else list(rows)
 
     def vectors(self, width: int) -> Matrix:
         """Return the passages' vectors, zero where there is none yet."""
@@ -76,7 +80,9 @@ class Pool:
         self.first_row.append(len(self.owner))
         self.owner += [index] * len(rows)
         self.lengths.append(bm25.length(passage))
-        self.subject_terms.append(_subject_terms(rows))
+        self.subject_terms.append(subject := _subject_terms(rows))
+        for term in subject:
+            self.with_subject.setdefault(term, []).append(index)
         self._rows += [f" {row} " for row in rows]
         for key in passage.title_keys:
             self.titled.setdefault(key, []).append(index)
@@ -86,17 +92,22 @@ class Pool:
             if mention.role >= Role.HEADING:
                 self.introducing.setdefault(mention.key, []).append(index)
 
+    def _rows_of(self, term: str) -> NDArray[np.int64]:
+        """Return the row of each use of a term, in order."""
+        first = hash(term) & ~_ROW_BITS
+        start, end = self._uses.searchsorted((first, first | _ROW_BITS)).tolist()
+        return self._uses[start:end] & _ROW_BITS
+
     def _count_terms(self, rows: list[str]) -> None:
-        terms = f"{_ROW_END} ".join([*rows, ""]).split()
+        before, terms = len(self.row_counts), f"{_ROW_END} ".join([*rows, ""]).split()
         hashes = np.fromiter(map(hash, terms), np.int64, len(terms))
-        row_of = np.cumsum(hashes == hash(_ROW_END))
-        self._hashes = np.concatenate([self._hashes, hashes])
-        self._row_of = np.concatenate([self._row_of, row_of + len(self.row_counts)])
+        uses = hashes & ~_ROW_BITS | before + np.cumsum(hashes == hash(_ROW_END))
+        self._uses = np.sort(np.concatenate([self._uses, uses]))
         counts = np.zeros((len(rows), len(self.query.terms)), np.float32)
         for term, column in self.query.column.items():
-            counts[:, column] = np.bincount(row_of[hashes == hash(term)], minlength=len(rows))
+            counts[:, column] = np.bincount(self._rows_of(term), minlength=len(self._rows))[before:]
             for phrase in self.query.variants.get(term, ()):
-                for row in set(row_of[hashes == hash(phrase.split()[0])].tolist()):
+                for row in (row - before for row in self.rows_with(phrase) if row >= before):
                     counts[row, column] += rows[row].count(f" {phrase} ")
         self.row_counts = np.concatenate([self.row_counts, counts])
         self.counts = np.add.reduceat(self.row_counts, self.first_row)

@@ -153,15 +153,17 @@ def abbreviations(sentence: str) -> Iterator[tuple[str, str]]:
 
 def phrases(sentence: list[Word]) -> Iterator[tuple[str, int, int]]:
     """Yield (key, first, past the last) for each run of words that could be a title."""
+    folded = [word.folded for word in sentence]
+    may_end = [not (word.folded in FUNCTION_WORDS and _is_lower(word)) for word in sentence]
     for first, opener in enumerate(sentence):
-        if opener.folded == "the" or (is_function_word(opener.folded) and _is_lower(opener)):
-            continue
         key = opener.folded
+        if key == "the" or (is_function_word(key) and _is_lower(opener)):
+            continue
         if key not in FUNCTION_WORDS or opener.text.isupper():
             yield name_key(opener.text) if opener.text.isupper() else key, first, first + 1
         for last in range(first + 1, min(first + LONGEST_NAME, len(sentence))):
-            key = f"{key} {sentence[last].folded}"
-            if not (sentence[last].folded in FUNCTION_WORDS and _is_lower(sentence[last])):
+            key = f"{key} {folded[last]}"
+            if may_end[last]:
                 yield key, first, last + 1
 
 

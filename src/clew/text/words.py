@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 import Stemmer
+from msgspec import Struct
 
 from clew.text.packs.registry import CUES
 from clew.text.patterns import regex
@@ -55,7 +55,7 @@ _BEYOND_ALPHABETS = regex("[^\x00-\u22ff]")  # where kanji and emoji are
 FUNCTION_WORDS = frozenset(CUES.words.function_words)
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True, gc=False):
     """A word as written and as folded. In Japanese, a run of one script counts as a word."""
 
     text: str

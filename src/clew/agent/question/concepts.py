@@ -152,7 +152,9 @@ def _ingredients(corpus: Corpus, text: str) -> list[Ingredient]:
     chunks = {w: min((counts[term] for term in terms(w.folded)), default=0) for w in content}
     weights = {w: corpus.idf(max(1, chunks[w])) * _specificity(w.folded) for w in content}
     total = sum(weights.values())
-    return [Ingredient(*word, weights[word] / total, chunks[word]) for word in content]
+    return [
+        Ingredient(w.text, w.folded, w.start, w.end, weights[w] / total, chunks[w]) for w in content
+    ]
 
 
 def _is_grammar(word: Word, text: str) -> bool:

@@ -1,5 +1,7 @@
 """Anchors: the names in a passage that a chain could follow to another."""
 
+from collections.abc import Container
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -64,15 +66,15 @@ def _found_anchors(_: Corpus) -> dict[str, list[Anchor]]:
 
 def _anchors(corpus: Corpus, passages: list[Passage]) -> list[list[Anchor]]:
     stored = [_stored_names(passage) for passage in passages]
-    possible = [_possible_titles(passage) for passage in passages]
-    uses = corpus.store.name_uses({key for names in stored + possible for key in names})
+    possible = [_Phrases(passage) for passage in passages]
+    uses = corpus.store.name_uses(set().union(*stored, *(each.keys for each in possible)))
     titled = {key for key, use in uses.items() if use.about}
     chosen = [
-        names | {k: _Sighting(*s) for k, s in maybe.items() if k in titled and k not in names}
-        for names, maybe in zip(stored, possible, strict=True)
+        names | each.sightings(titled - names.keys())
+        for names, each in zip(stored, possible, strict=True)
     ]
-    phrase_of = {key: terms(s.surface) for names in chosen for key, s in names.items()}
-    counts = corpus.term_counts({parts[0] for parts in phrase_of.values() if len(parts) == 1})
+    phrase_of = (_phrase(s.surface) for names in chosen for s in names.values())
+    counts = corpus.term_counts({phrase for phrase in phrase_of if " " not in phrase})
     found = []
     for passage, names in zip(passages, chosen, strict=True):
         rows = passage.chunk.terms.split("\n")[FIRST_SENTENCE_ROW:]
@@ -104,17 +106,18 @@ class Prospects:
 
     def __init__(self, passage: Passage) -> None:
         self._stored = _stored_names(passage)
-        self._sightings = _possible_titles(passage) | self._stored
+        self._sightings = _Phrases(passage).sightings(None) | self._stored
         self.keys = self._sightings.keys()
-        self.certain = [key for key, s in self._sightings.items() if s[-1] != Role.DOUBTFUL]
+        self.certain = [key for key, s in self._sightings.items() if s.role != Role.DOUBTFUL]
 
     def bridging(self, wanted: list[str]) -> Bridging:
         """Return the search for one of its certain anchors together with a wanted term."""
-        phrases = {key: _phrase(self._sightings[key][0]) for key in self.certain}
+        phrases = {key: _phrase(self._sightings[key].surface) for key in self.certain}
         stored = [phrases.pop(key) for key in self.certain if key in self._stored]
         return Bridging(stored, phrases, wanted)
 
 
+@lru_cache(maxsize=10_000)
 def _phrase(surface: str) -> str:
     parts = terms(surface)
     return " ".join(parts[1:] if parts[1:] and parts[0] == "the" else parts)
@@ -132,23 +135,32 @@ def _stored_names(passage: Passage) -> dict[str, _Sighting]:
             )
     for form in (form for name in own for form in short_forms(name)):
         names[name_key(form)] = _Sighting(form, 0, Role.SUBJECT)
-    return {key: sighting for key, sighting in names.items() if terms(sighting.surface)}
+    return {key: sighting for key, sighting in names.items() if _phrase(sighting.surface)}
 
 
-def _possible_titles(passage: Passage) -> dict[str, tuple[str, int, Role]]:
-    """Return plain tuples for sightings, since there are hundreds and few are kept."""
-    found = {}
-    name, doubtful = Role.NAME, Role.DOUBTFUL
-    for index in range(len(passage.chunk.sentences)):
-        sentence = normalise(plain(passage.chunk.sentence(index)))
-        parts = words(sentence)
-        for key, first, end in phrases(parts):
-            opener, is_one = parts[first], end - first == 1
-            is_cased = opener.text[0].isupper()
-            if key not in found and not (is_one and not is_cased and commonness(key) >= EVERYDAY):
-                role = name if is_cased and not is_one else doubtful
-                found[key] = sentence[opener.start : parts[end - 1].end], index, role
-    return found
+class _Phrases:
+    """The runs of words in a passage that could be titles. There are hundreds, and few are."""
+
+    def __init__(self, passage: Passage) -> None:
+        chunk = passage.chunk
+        self._sentences = [normalise(plain(chunk.sentence(n))) for n in range(len(chunk.sentences))]
+        self._words = list(map(words, self._sentences))
+        self._places: dict[str, tuple[int, int, int]] = {}
+        for index, parts in enumerate(self._words):
+            for key, first, end in phrases(parts):
+                if end - first > 1 or parts[first].text[0].isupper() or commonness(key) < EVERYDAY:
+                    self._places.setdefault(key, (index, first, end))
+        self.keys = self._places.keys()
+
+    def sightings(self, keys: Container[str] | None) -> dict[str, _Sighting]:
+        """Return where some of them, or all, first stand."""
+        found = {}
+        for key in self.keys if keys is None else filter(keys.__contains__, self.keys):
+            index, first, end = self._places[key]
+            opener, last = self._words[index][first], self._words[index][end - 1]
+            role = Role.NAME if end - first > 1 and opener.text[0].isupper() else Role.DOUBTFUL
+            found[key] = _Sighting(self._sentences[index][opener.start : last.end], index, role)
+        return found
 
 
 def _neighbours(row: str, phrase: str) -> frozenset[str]:

@@ -54,13 +54,16 @@ class Candidates(Struct, frozen=True):
 
     def bridge(self, target: int, kind: Kind | None = None) -> Bridge | None:
         """Return the strongest link to a candidate, or the strongest of one kind."""
-        bridges = [
-            Bridge(source, links.anchors[links.anchor[i]], Kind(links.kind[i]), float(strengths[i]))
-            for source, links, strengths in self._links
-            for i in np.flatnonzero(links.target == target)
-            if kind in (None, links.kind[i])
-        ]
-        return max(bridges, key=lambda bridge: bridge.strength, default=None)
+        strongest = None
+        for source, links, strengths in self._links:
+            (leading,) = (links.target == target).nonzero()
+            leading = leading if kind is None else leading[links.kind[leading] == kind]
+            if len(leading):
+                i = leading[strengths[leading].argmax()]
+                if strongest is None or strengths[i] > strongest.strength:
+                    anchor = links.anchors[links.anchor[i]]
+                    strongest = Bridge(source, anchor, Kind(links.kind[i]), float(strengths[i]))
+        return strongest
 
 
 class Describer:
@@ -80,6 +83,7 @@ class Describer:
         )
         self._documents = _group_numbers([passage.document for passage in pool.passages])
         self._subjects = _group_numbers([p.title or p.document for p in pool.passages])
+        self._sizes = np.array(list(map(len, pool.subject_terms)))
         self._named = self._named_terms()
         self._vectors = None if query.vector is None else pool.vectors(len(query.vector))
         self._static = self._match() | self._dense()
@@ -154,7 +158,7 @@ class Describer:
             "title_gain": self._titles @ uncovered,
             "named_gain": exact @ unnamed,
             "chain_still_needed": (1 - self._holds) @ (weights - uncovered),
-            "same_title": _floats(np.isin(self._subjects, self._subjects[chain])),
+            "same_title": _floats((self._subjects[:, None] == self._subjects[chain]).any(axis=1)),
             "title_in_chain": self._title_share(names.difference(self._query.terms)),
         }
 
@@ -243,7 +247,9 @@ class Describer:
         return found / np.float32(total)
 
     def _title_share(self, wanted: set[str]) -> Matrix:
-        return _floats([len(own & wanted) / (len(own) or 1) for own in self._pool.subject_terms])
+        pool = self._pool
+        holders = [passage for term in wanted for passage in pool.with_subject.get(term, ())]
+        return _floats(np.bincount(holders, minlength=len(pool)) / np.maximum(self._sizes, 1))
 
 
 def remainder(question: Matrix, chain: Matrix) -> Matrix:

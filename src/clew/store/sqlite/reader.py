@@ -166,22 +166,22 @@ class TextReader:
         return self._load(self._db.column(sql, as_json(ids)))
 
     def name_uses(self, keys: Collection[str]) -> dict[str, NameUse]:
-        counted = self._memo().name_uses
-        if missing := [key for key in keys if key not in counted]:
+        counted, keys = self._memo().name_uses, set(keys)
+        known = {key: counted[key] for key in counted.keys() & keys}
+        if missing := keys.difference(known):
             rows = self._db.rows(
-                """SELECT key, sum(about), sum(mentions) FROM (
-                       SELECT n.key, 1 AS about, 0 AS mentions FROM json_each(?1)
-                       CROSS JOIN namings n ON n.key = value WHERE kind != 'abbreviation'
-                       UNION ALL
-                       SELECT value,
-                           (SELECT sum(role >= ?2) FROM mentions WHERE key = value),
-                           (SELECT count(*) FROM mentions WHERE key = value)
-                       FROM json_each(?1) WHERE EXISTS (SELECT 1 FROM mentions WHERE key = value)
-                   ) GROUP BY key""",
-                *(as_json(sorted(set(missing))), Role.HEADING),
+                """SELECT value, (
+                       SELECT count(*) FROM namings WHERE key = value AND kind != 'abbreviation'
+                   ) + (SELECT count(*) FROM mentions WHERE key = value AND role >= ?2),
+                   (SELECT count(*) FROM mentions WHERE key = value)
+                   FROM json_each(?1)
+                   WHERE EXISTS (SELECT 1 FROM namings WHERE key = value AND kind != 'abbreviation')
+                   OR EXISTS (SELECT 1 FROM mentions WHERE key = value)""",
+                *(as_json(sorted(missing)), Role.HEADING),
             )
-            counted.update({key: NameUse(about, mentions) for key, about, mentions in rows})
-        return {key: counted[key] for key in keys if key in counted}
+            known |= {key: NameUse(about, mentions) for key, about, mentions in rows}
+            counted.update(known)
+        return known
 
     def about(
         self, keys: Collection[str], limit: int, among: Collection[str] | None = None
