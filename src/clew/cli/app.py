@@ -24,7 +24,7 @@ _MODULES = dict.fromkeys(
 _MODULES |= {"entity": "entity", "projects": "project", "skill": "skill"}
 # Scripts and agents run these all day, so each loads its own module alone.
 _FREQUENT = {"ask": "asking", "search": "asking", "index": "sources", "remember": "remember"}
-_FREQUENT |= dict.fromkeys(("list", "read"), "documents")
+_FREQUENT |= {"list": "documents", "read": "documents", "cypher": "graph"}
 
 
 def create_app(command: str = "") -> typer.Typer:

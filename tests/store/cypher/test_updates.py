@@ -66,7 +66,11 @@ def upsert(project, entities=(), relations=()):
     assert "error" not in project.tool("graph_upsert", arguments)
 
 
-def test_each_kind_of_addition_and_correction(parts, notes, home, updates):
+@pytest.mark.parametrize("most_changed", [30, 3000])  # the first has it serialised again
+def test_each_kind_of_addition_and_correction(
+    parts, notes, home, updates, monkeypatch, most_changed
+):
+    monkeypatch.setattr("clew.store.cypher.engine._MOST_CHANGED", most_changed)
     fits = {"from": "Part 1", "to": "Valve", "relationType": "FITS"}
 
     def add_note():
@@ -95,6 +99,17 @@ def test_each_kind_of_addition_and_correction(parts, notes, home, updates):
         parts.close()
         assert contents(parts) == updated  # from the file
         assert afresh(parts, home) == updated
+
+
+def test_two_processes_update_each_others_snapshots(parts, home, updates):
+    with Clew("test") as other:
+        for number, project in enumerate([parts, other, other, parts, parts]):
+            fits = {"from": "Part 1", "to": f"Valve {number}", "relationType": "FITS"}
+            upsert(project, [{"name": fits["to"], "entityType": f"Kind{number}"}], [fits])
+            updated = contents(project)
+        assert contents(other) == updated
+    assert updates == [False, True, True, True, True]
+    assert afresh(parts, home) == updated
 
 
 def test_a_node_whose_id_another_takes_goes_by_its_key(parts, data, home, updates):

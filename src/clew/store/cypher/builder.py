@@ -1,6 +1,8 @@
 """Fills a kglite graph. Only the worker imports this."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import count
 from typing import Any
 
@@ -21,9 +23,7 @@ class Builder:
         self.graph = kglite.from_bytes(snapshot) if snapshot else kglite.KnowledgeGraph()
         self.graph.set_auto_vacuum(None)  # new nodes fill the holes
         self._indexed = set(self.graph.node_types)
-        # The first label and the number of each key.
-        self._nodes = msgpack.decode(places, type=dict[str, tuple[str, int]]) if places else {}
-        self._numbers = count(1 + max((n for _, n in self._nodes.values()), default=-1))
+        self._places = places
 
     def drop_nodes(self, keys: list[str]) -> None:
         """Delete nodes, and their relationships."""
@@ -61,12 +61,26 @@ class Builder:
                 " CREATE (a)-[r:$1]->(b) SET r += row[2]",
             )
 
-    def finish(self) -> tuple[bytes, bytes]:
-        """Index the graph, and return its snapshot and the places of its nodes."""
+    def index(self) -> None:
+        """Index the labels that are new."""
         for label in set(self.graph.node_types) - self._indexed:
             for key in _INDEXED:
                 self.graph.create_index(label, escape_key(key))
+            self._indexed.add(label)
+
+    def finish(self) -> tuple[bytes, bytes]:
+        """Return the graph's snapshot, and the places of its nodes."""
+        self.index()
         return self.graph.to_bytes(), msgpack.encode(self._nodes)
+
+    @cached_property
+    def _nodes(self) -> dict[str, tuple[str, int]]:
+        """The first label and the number of each key."""
+        return msgpack.decode(self._places, type=dict[str, tuple[str, int]]) if self._places else {}
+
+    @cached_property
+    def _numbers(self) -> Iterator[int]:
+        return count(1 + max((number for _, number in self._nodes.values()), default=-1))
 
     def _for_each(self, rows: list[list[Any]], names: tuple[str, ...], clauses: str) -> None:
         parameters = {"rows": rows, **{str(slot): name for slot, name in enumerate(names)}}

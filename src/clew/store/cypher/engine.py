@@ -1,13 +1,14 @@
 """Runs read-only Cypher on a snapshot of the graph, within limits of time, memory and size."""
 
+import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
-from zlib import crc32
 
-from msgspec import Struct, msgpack
+from msgspec import msgpack
+from msgspec.structs import astuple
 
 from clew import long_steps
 from clew.errors import QueryError
@@ -15,19 +16,13 @@ from clew.store.cypher import messages
 from clew.store.cypher.guard import check_read_only
 from clew.store.cypher.process import WorkerProcess
 from clew.store.cypher.property_graph import Baseline, Inventory, PropertyGraph, Table
-from clew.store.cypher.snapshots import SnapshotCache, Version, name_of_lineage
+from clew.store.cypher.snapshots import Saved, SnapshotCache, Version, name_of_lineage
 
 _BATCH = 10_000
+# Nodes and edges. Each opening makes these changes again, and more would slow it.
+_MOST_CHANGED = 3000
 
 _Item = TypeVar("_Item")
-
-
-class _Notes(Struct):
-    """What it takes to update a snapshot."""
-
-    inventory: Inventory
-    places: bytes
-    checksum: int
 
 
 class CypherEngine:
@@ -38,6 +33,7 @@ class CypherEngine:
         self._lock = threading.Lock()
         self._worker: WorkerProcess | None = None
         self._version: Version | None = None
+        self._token = b""  # of what the worker holds
 
     def run(
         self,
@@ -62,7 +58,8 @@ class CypherEngine:
     def clear(self, *, but_lineage: str | None = None) -> None:
         """Delete the snapshots, on disk and in memory."""
         with self._lock:
-            self._stop_worker()
+            if not self._version or self._version.lineage != but_lineage:
+                self._stop_worker()
             self._snapshots.clear(but=but_lineage and name_of_lineage(but_lineage))
 
     def close(self) -> None:
@@ -76,55 +73,68 @@ class CypherEngine:
     ) -> WorkerProcess:
         if self._worker and self._worker.alive and self._version == version:
             return self._worker
-        self._stop_worker()
-        worker = WorkerProcess()
+        current = self._snapshots.read(version)
+        saved = current or self._snapshots.earlier(version)
         try:
-            if snapshot := self._snapshots.read(version):
-                worker.ask(messages.Snapshot(snapshot), messages.Ready)
-            else:
-                self._build(worker, version, graph)
+            worker = self._holding(saved)
+            if not current:
+                current = self._update(worker, saved, graph)
+                self._snapshots.write(version, current)
+            worker.ask(messages.Open(), messages.Ready)
         except BaseException as error:
-            worker.stop()
+            self._stop_worker()
             if isinstance(error, QueryError):  # so that the next query does not build on the same
                 self._snapshots.clear()
             raise
-        self._worker, self._version = worker, version
+        self._version, self._token = version, current.token
         return worker
 
-    def _build(
-        self, worker: WorkerProcess, version: Version, read: Callable[[Baseline], PropertyGraph]
-    ) -> None:
-        inventory = self._reopen(worker, version)
-        with long_steps.display() as advance:
-            graph = read(Baseline(inventory, advance))
-            worker.send(messages.DropNodes(graph.dropped))
-            # In batches, so that the worker loads one while the next is being read.
-            for nodes in _batches(graph.nodes):
-                worker.send(messages.AddNodes(nodes))
-            for relationships in _batches(graph.relationships):
-                worker.send(messages.AddRelationships(relationships))
-            built = worker.ask(messages.Finish(), messages.Snapshot)
-        notes = b""
-        if graph.inventory:
-            notes = msgpack.encode(_Notes(graph.inventory, built.places, crc32(built.data)))
-        self._snapshots.write(version, built.data, notes)
-        is_whole = graph.dropped is None
-        worker.ask(messages.Snapshot(built.data) if is_whole else messages.Keep(), messages.Ready)
+    def _holding(self, saved: Saved | None) -> WorkerProcess:
+        """Return a worker with this graph. It loads that while this process goes on."""
+        if not (saved and saved.token == self._token and self._worker and self._worker.alive):
+            self._stop_worker()
+            self._worker = WorkerProcess()
+            for request in (saved.base, *saved.changes) if saved else ():
+                self._worker.send(request)
+        return self._worker
 
-    def _reopen(self, worker: WorkerProcess, version: Version) -> Inventory | None:
-        """Have the worker load an earlier snapshot while this process finds what has changed."""
-        if not (earlier := self._snapshots.earlier(version)):
-            return None
-        snapshot, notes = earlier[0], msgpack.decode(earlier[1], type=_Notes)
-        if notes.checksum != crc32(snapshot):  # two processes wrote the same version at once
-            return None
-        worker.send(messages.Reopen(snapshot, notes.places))
-        return notes.inventory
+    def _update(
+        self, worker: WorkerProcess, saved: Saved | None, read: Callable[[Baseline], PropertyGraph]
+    ) -> Saved:
+        """Bring the worker from a saved graph, or from none, to the current one."""
+        before = msgpack.decode(saved.inventory, type=Inventory) if saved else None
+        changes = list(saved.changes) if saved else []
+        with long_steps.display() as advance:
+            graph = read(Baseline(before, advance))
+            for change in _changes(graph):
+                worker.send(change)
+                if graph.dropped is not None:
+                    changes.append(change)
+            if saved and graph.dropped is not None and sum(map(_size, changes)) <= _MOST_CHANGED:
+                base = saved.base
+            else:
+                base, changes = worker.ask(messages.Finish(), messages.Snapshot), []
+        if graph.dropped is None:
+            worker.send(base)  # a graph takes far less memory when loaded than when built
+        inventory = msgpack.encode(graph.inventory) if graph.inventory else b""
+        return Saved(os.urandom(16), base, changes, inventory)
 
     def _stop_worker(self) -> None:
         if self._worker:
             self._worker.stop()
             self._worker = None
+
+
+def _changes(graph: PropertyGraph) -> Iterator[messages.Change]:
+    """Yield it in batches, so that the worker loads one while the next is being read."""
+    yield messages.DropNodes(graph.dropped)
+    yield from map(messages.AddNodes, _batches(graph.nodes))
+    yield from map(messages.AddRelationships, _batches(graph.relationships))
+
+
+def _size(change: messages.Change) -> int:
+    (items,) = astuple(change)
+    return len(items)
 
 
 def _batches(items: Iterable[_Item]) -> Iterator[list[_Item]]:

@@ -7,11 +7,11 @@ from msgspec import Struct
 from clew.store.cypher.property_graph import Node, Relationship, Table
 
 
-class Reopen(Struct, tag=True):
-    """A graph to build on, with the `places` of its `Snapshot`. There is no reply."""
+class Snapshot(Struct, tag=True):
+    """A built graph. As a request it is the one to go on from, and there is no reply."""
 
     data: bytes
-    places: bytes
+    places: bytes  # how the builder finds each node again
 
 
 class DropNodes(Struct, tag=True):
@@ -36,15 +36,8 @@ class Finish(Struct, tag=True):
     """The graph is complete. The reply is its `Snapshot`."""
 
 
-class Snapshot(Struct, tag=True):
-    """A built graph. As a request, it is the one to query, and the reply is `Ready`."""
-
-    data: bytes
-    places: bytes = b""  # how the builder finds each node again
-
-
-class Keep(Struct, tag=True):
-    """The graph that was just finished is the one to query. The reply is `Ready`."""
+class Open(Struct, tag=True):
+    """The graph as it stands is the one to query. The reply is `Ready`."""
 
 
 class Query(Struct, tag=True):
@@ -71,5 +64,6 @@ class Failure(Struct, tag=True):
     reason: str
 
 
-Request = Reopen | DropNodes | AddNodes | AddRelationships | Finish | Snapshot | Keep | Query
+Change = DropNodes | AddNodes | AddRelationships
+Request = Snapshot | Change | Finish | Open | Query
 Reply = Snapshot | Ready | Result | Failure

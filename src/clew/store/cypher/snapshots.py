@@ -6,13 +6,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from msgspec import Struct, msgpack
+
 from clew.atomic import DRAFTS, write_atomically
+from clew.store.cypher import messages
 from clew.store.private import make_private
 
 # Change this with kglite's version, or with how the builder stores a graph.
-_FORMAT = 1
+_FORMAT = 2
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
-_INVENTORY = ".inventory"
 
 
 class Version(NamedTuple):
@@ -33,36 +35,44 @@ class Version(NamedTuple):
         return f"{self.series}-{_digest(self.revision)}.snapshot"
 
 
+class Saved(Struct):
+    """A graph: one that kglite has serialised, which is slow, and the changes to it since.
+
+    `inventory` is what it takes to update it, or empty. `token` tells it from any other.
+    """
+
+    token: bytes
+    base: messages.Snapshot
+    changes: list[messages.Change]
+    inventory: bytes
+
+
 class SnapshotCache:
-    """A file is a checksum and then kglite's bytes. It is replaced whole, and read whole."""
+    """A file is a checksum and then a `Saved`. It is replaced whole, and read whole."""
 
     def __init__(self, folder: Path) -> None:
         self._folders = [folder]
         self._temporary: TemporaryDirectory[str] | None = None
 
-    def read(self, version: Version) -> bytes | None:
+    def read(self, version: Version) -> Saved | None:
         """Return the snapshot, unless it is missing or damaged."""
         found = (_content(folder / version.file_name) for folder in self._folders)
         return next(filter(None, found), None)
 
-    def earlier(self, version: Version) -> tuple[bytes, bytes] | None:
-        """Return another snapshot of the same lineage and day, with its inventory."""
-        for folder in self._folders:
-            for file in folder.glob(f"{version.series}-*.snapshot"):
-                inventory = _content(file.with_name(file.name + _INVENTORY))
-                if inventory and (snapshot := _content(file)):
-                    return snapshot, inventory
-        return None
+    def earlier(self, version: Version) -> Saved | None:
+        """Return another snapshot of the same lineage and day, if it can be updated."""
+        files = (f for folder in self._folders for f in folder.glob(f"{version.series}-*.snapshot"))
+        return next((saved for saved in map(_content, files) if saved and saved.inventory), None)
 
-    def write(self, version: Version, snapshot: bytes, inventory: bytes) -> None:
+    def write(self, version: Version, saved: Saved) -> None:
         """Replace the snapshots of other versions with this one."""
         name = version.file_name
         self.clear(but=name)
         try:
-            _publish(self._folders[0] / name, snapshot, inventory)
+            _publish(self._folders[0] / name, saved)
         except OSError:
             with suppress(OSError):  # with no disk at all, queries still work from memory
-                _publish(self._temporary_folder() / name, snapshot, inventory)
+                _publish(self._temporary_folder() / name, saved)
 
     def clear(self, but: str | None = None) -> None:
         """Delete snapshots and their drafts, which may hold deleted text. `but` starts a name."""
@@ -95,18 +105,16 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def _content(file: Path) -> bytes | None:
+def _content(file: Path) -> Saved | None:
     try:
-        content = file.read_bytes()
+        content = memoryview(file.read_bytes())
     except OSError:
         return None
     checksum, rest = content[:_CHECKSUM_SIZE], content[_CHECKSUM_SIZE:]
-    return rest if hashlib.sha256(rest).digest() == checksum else None
+    return msgpack.decode(rest, type=Saved) if hashlib.sha256(rest).digest() == checksum else None
 
 
-def _publish(file: Path, snapshot: bytes, inventory: bytes) -> None:
+def _publish(file: Path, saved: Saved) -> None:
     make_private(file.parent)
-    write_atomically(file, hashlib.sha256(snapshot).digest() + snapshot)
-    if inventory:
-        beside = file.with_name(file.name + _INVENTORY)
-        write_atomically(beside, hashlib.sha256(inventory).digest() + inventory)
+    content = msgpack.encode(saved)
+    write_atomically(file, hashlib.sha256(content).digest() + content)

@@ -8,7 +8,6 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import BinaryIO
 
-import kglite
 import msgspec
 
 from clew.errors import QueryError
@@ -18,17 +17,24 @@ from clew.store.cypher.runner import Runner
 
 
 class Worker:
-    """Builds a graph, or opens one and queries it."""
+    """Holds one graph, which it changes and queries in turns."""
 
     def __init__(self, most_memory: int) -> None:
         self._most_memory = most_memory
         self._builder = Builder()
-        self._runner: Runner
+        self._runner: Runner | None = None
 
     def handle(self, request: messages.Request) -> messages.Reply | None:
         """Return the reply, if the request has one."""
+        if self._runner:
+            if isinstance(request, messages.Query):
+                return messages.Result(self._runner.run(request))
+            self._runner = None
+            self._builder.graph.read_only(False)
+            _limit_memory(None)
         match request:
-            case messages.Reopen(data, places):
+            case messages.Snapshot(data, places):
+                self._builder = Builder()  # which first frees what it took to build
                 self._builder = Builder(data, places)
             case messages.DropNodes(None):
                 self._builder = Builder()
@@ -40,19 +46,12 @@ class Worker:
                 self._builder.add_relationships(relationships)
             case messages.Finish():
                 return messages.Snapshot(*self._builder.finish())
-            case messages.Snapshot(data):
-                self._builder = Builder()  # which frees what it took to build
-                return self._open(kglite.from_bytes(data))
-            case messages.Keep():
-                return self._open(self._builder.graph)
-            case messages.Query():
-                return messages.Result(self._runner.run(request))
+            case messages.Open():
+                self._builder.index()
+                self._runner = Runner(self._builder.graph)
+                _limit_memory(self._most_memory)
+                return messages.Ready()
         return None
-
-    def _open(self, graph: kglite.KnowledgeGraph) -> messages.Ready:
-        self._runner = Runner(graph)
-        _limit_memory(self._most_memory)
-        return messages.Ready()
 
 
 def main() -> None:
@@ -89,13 +88,15 @@ def _listen(requests: BinaryIO, lines: SimpleQueue[bytes]) -> None:
         os._exit(0)
 
 
-def _limit_memory(size: int) -> None:
+def _limit_memory(size: int | None) -> None:
+    """Set the limit for queries, or lift it."""
     if sys.platform != "win32":
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # reaching the limit aborts the process
-        with suppress(ValueError, OSError):  # the limit is lower already, or macOS declines
-            resource.setrlimit(resource.RLIMIT_DATA, (size, size))
+        _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+        with suppress(ValueError, OSError):  # the ceiling is lower, or macOS declines
+            resource.setrlimit(resource.RLIMIT_DATA, (size or ceiling, ceiling))
 
 
 if __name__ == "__main__":
