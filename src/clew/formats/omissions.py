@@ -17,15 +17,17 @@ _BASE64 = regex(
     rf"|{_LETTER}{{60,}}+(?:\n[ \t]*{_LETTER}{{60,}}+)*+(?:\n[ \t]*{_LETTER}++(?==))?=*)"
 )
 _SHORTEST_BASE64 = 500  # so that hashes, and the ids in addresses, stay
-_LONG_RUN = regex(r"\s\S{60}|\A\S{60}")  # found many times as fast
+_SHAPE = bytes(b"x "[bytes([byte]).isspace()] for byte in range(256))
+_LONG_RUN = b"x" * 60
 _KINDS = (regex("[a-z]"), regex("[A-Z]"), regex("[0-9]"))  # which a gene's sequence lacks
 
 
 def base64_spans(text: str) -> list[Span]:
     """Return where a text has encoded data."""
+    has_a_run = _LONG_RUN in text.encode(errors="replace").translate(_SHAPE)  # many times as fast
     return [
         run.span()
-        for run in (_BASE64.finditer(text) if _LONG_RUN.search(text) else ())
+        for run in (_BASE64.finditer(text) if has_a_run else ())
         if run[0].startswith("data:")
         or (len(run[0]) >= _SHORTEST_BASE64 and all(kind.search(run[0]) for kind in _KINDS))
     ]

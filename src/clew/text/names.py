@@ -1,7 +1,7 @@
 """Names in a sentence, found by their shape, and the keys under which they are matched."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from msgspec import Struct
@@ -31,18 +31,30 @@ _CUES = CUES.names
 GIVEN_NAMES = frozenset(_CUES.given_names)
 
 _CAPITAL = "[A-ZÀ-ÖØ-ÞΑ-ΩА-Я{}]".format("".join(filter(str.isupper, map(chr, range(256, 592)))))
-_IDENTIFIER = r"[a-z]++(?:[A-Z0-9][A-Za-z0-9]*|(?:_[A-Za-z0-9]+)+)"
 
 
-def _latin_name(capital: str, letter: str) -> re.Pattern[str]:
-    word = rf"(?:{capital}\.(?= ?{capital})|(?:[OD]['’])?{capital}{letter}*(?:\+\+|#)?)"
-    number = rf"[ -]\d{{1,3}}(?:\.\d+)*{letter}?(?!{letter}|[,.]\d|%|{_CUES.time_ago})"
-    span = rf"{word}(?:(?:[ -]|(?<=\.)| (?:{_CUES.joiner}|&) ){word})*(?:{number})?"
-    return regex(rf"(?<!{letter})(?<!_)(?:{_IDENTIFIER}|{span})")
+class _LatinNames:
+    """Finds capitalised spans and identifiers: apart, since a capital is quick to scan for."""
+
+    def __init__(self, capital: str, letter: str) -> None:
+        rest = rf"(?:\.(?= ?{capital})|(?:(?<=[OD])['’]{capital})?{letter}*(?:\+\+|#)?)"
+        more = rf"(?:[ -]|(?<=\.)| (?:{_CUES.joiner}|&) ){capital}{rest}"
+        number = rf"[ -]\d{{1,3}}(?:\.\d+)*{letter}?(?!{letter}|[,.]\d|%|{_CUES.time_ago})"
+        self._span = regex(rf"{capital}(?<!{letter}.)(?<!_.){rest}(?:{more})*(?:{number})?")
+        self._identifier = regex(
+            rf"(?<!{letter})(?<!_)[a-z]++(?:[A-Z0-9][A-Za-z0-9]*|(?:_[A-Za-z0-9]+)+)"
+        )
+
+    def matches(self, sentence: str) -> Iterable[re.Match[str]]:
+        spans = self._span.finditer(sentence)
+        if not _IN_AN_IDENTIFIER.search(sentence):
+            return spans
+        return sorted([*spans, *self._identifier.finditer(sentence)], key=re.Match.start)
 
 
-_LATIN_NAME = _latin_name(_CAPITAL, LETTER)
-_ASCII_NAME = _latin_name("[A-Z]", "[A-Za-z0-9]")  # the same, but quick to compile and to run
+_IN_AN_IDENTIFIER = regex("[A-Z0-9_](?<=[a-z].)")
+_LATIN_NAMES = _LatinNames(_CAPITAL, LETTER)
+_ASCII_NAMES = _LatinNames("[A-Z]", "[A-Za-z0-9]")  # the same, but quick to compile and to run
 _UNSPACED_NAME = regex(rf"[{KANJI}{KATAKANA}](?:・?[{KANJI}{KATAKANA}])+")
 _OPENS_CLAUSE = regex(r"""(?:\A|[:|.!?])[\s"'“‘(|]*\Z""")
 _CODE = regex(r"(?:async |export |pub )*(?:def|fn|func|function|class) (?:\w+\(|\()")
@@ -65,7 +77,7 @@ class Name(Struct, frozen=True, gc=False):
         return self.start + len(self.surface)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=50_000)
 def name_key(surface: str) -> str:
     """Return the key shared by all spellings of a name.
 
@@ -111,7 +123,7 @@ def without_initials(name: str) -> str | None:
 def find_names(sentence: str) -> list[Name]:
     """Find capitalised spans, identifiers, and katakana and kanji compounds in normalised text."""
     found, is_question = [], sentence.endswith("?")
-    for match in (_ASCII_NAME if is_like_ascii(sentence) else _LATIN_NAME).finditer(sentence):
+    for match in (_ASCII_NAMES if is_like_ascii(sentence) else _LATIN_NAMES).matches(sentence):
         start = match.start()
         opens = _OPENS_CLAUSE.search(sentence, max(0, start - 4), start) is not None
         for name in _latin_names(match[0], opens, opens and is_question):
@@ -175,7 +187,7 @@ def _is_lower(word: Word) -> bool:
     return word.text.islower() or is_unspaced(word.text)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=50_000)
 def _latin_names(surface: str, opens: bool, asks: bool) -> tuple[Name, ...]:
     """Return the names in a capitalised span, which may open a clause, and that of a question."""
     start = 0

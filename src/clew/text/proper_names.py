@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import filterfalse
+from math import inf
 
 from clew.text.lexicon import EVERYDAY, FAMILIAR, commonness, is_plain_word
 from clew.text.names import GIVEN_NAMES, Name
@@ -87,7 +88,7 @@ def non_names(
     return doubted and doubted - {name.key for name in names if _is_defined(name, sentence)}
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=50_000)
 def _is_ordinary(key: str) -> bool:
     words = key.split()
     if not key.islower() or len(words[0]) == 1 or words[0] in GIVEN_NAMES:
@@ -103,7 +104,7 @@ def _is_used_as_name(name: Name, sentence: str, written: str) -> bool:
     """Tell "Mika maintains Falcon" from "Click Save", "ask your Supervisor" and a link's label."""
     has_more_words = " " in name.key
     before = sentence[max(0, name.start - _REACH) : name.start]
-    if not _PROSE.search(sentence, 0, name.start):
+    if name.start < _prose_from(sentence):
         is_subject = _PROSE_AFTER.match(sentence, name.end) is not None
         if before.endswith("The "):
             return has_more_words or (is_subject and _is_telling(name))
@@ -119,6 +120,12 @@ def _is_used_as_name(name: Name, sentence: str, written: str) -> bool:
     # "Closing an account" and "Sign-on" are no names.
     goes_on = sentence.startswith(" " if name.key.endswith("ing") else "-", name.end)
     return not goes_on and before.rstrip(",'’ ")[-1:].isalpha()
+
+
+@lru_cache(maxsize=1)  # each of a sentence's names asks
+def _prose_from(sentence: str) -> float:
+    """Return where the first word in lower case has ended."""
+    return found.end() if (found := _PROSE.search(sentence)) else inf
 
 
 def _is_telling(name: Name) -> bool:
@@ -137,7 +144,7 @@ def _is_label(name: Name, sentence: str) -> bool:
     return _tells_of_a_screen(sentence)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=50_000)
 def _is_in_plain_words(surface: str) -> bool:
     words = list(map(str.lower, filterfalse(str.isupper, surface.split())))
     return bool(words) and all(map(is_plain_word, words))
@@ -152,7 +159,7 @@ def _is_command(name: Name, sentence: str) -> bool:
     """Tell "Install Kiln first" and "Using Kiln" from "he starred in Get Carter"."""
     word, _, rest = name.key.partition(" ")
     is_verb = rest and (word in _COMMANDS or (word[3:].endswith("ing") and is_plain_word(word)))
-    return bool(is_verb) and not _PROSE.search(sentence, 0, name.start)
+    return bool(is_verb) and name.start < _prose_from(sentence)
 
 
 def _is_code(name: Name, sentence: str) -> bool:

@@ -18,8 +18,8 @@ _DECORATION = regex(rf"[\s>]*(?:{_MARKER})?(?:\[![\w-]+\][+-]?[ \t]*)?")
 _NEW_ITEM = regex(rf"[ \t]*(?:$|[>|#]|```|~~~|{_MARKER}|[\w ]{{1,24}}:\s)")
 _FENCE = regex(r"[\s>]*(?:```|~~~)")
 _END = regex(
-    rf"""[.!?](?:["'”’)\]*_~]{{1,3}})?[{RAISED_DIGITS}⁻,]{{0,12}}(?<!,)"""
-    rf"(?:{COLOUR_CODE}){{0,3}}(?=\s)|[。！？]+[」』）)*]*"
+    rf"""[.!?。！？](?:(?<=[.!?])(?:["'”’)\]*_~]{{1,3}})?[{RAISED_DIGITS}⁻,]{{0,12}}(?<!,)"""
+    rf"(?:{COLOUR_CODE}){{0,3}}(?=\s)|(?<![.!?])[。！？]*[」』）)*]*)"
 )
 _ABBREVIATION = regex(
     rf"(?:(?<![\w'’/-])[A-Z]|\b(?:[A-Za-z]\.)+[A-Za-z]|\b(?i:{CUES.words.abbreviation}))\Z"

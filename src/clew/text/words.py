@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
 
 import Stemmer
 from msgspec import Struct
@@ -46,6 +45,7 @@ _EMOJI = regex(
 COLOUR_CODE = r"\x1b(?:\[[0-9;:?]{0,40}[A-Za-z]|\(B)"  # in saved terminal output
 _COLOUR_CODE = regex(COLOUR_CODE)
 _LONGEST_TERM = 64
+_MOST_STEMS = 200_000
 _ALL_ELSE_TO_SPACES = bytes(code if bytes([code]).isalnum() else ord(" ") for code in range(256))
 # Dashes and curly quotes are in no word and have no other form, so text with them is as quick to
 # handle as ASCII.
@@ -112,7 +112,7 @@ def terms(text: str) -> list[str]:
     """Return the search terms in order: stems, and character pairs where there are no spaces."""
     folded = fold(text)
     if is_like_ascii(folded):
-        return list(map(stem, _ascii_words(folded)))
+        return list(map(_stems.__getitem__, _ascii_words(folded)))
     found: list[str] = []
     for run in _RUN.findall(folded):
         if len(run) > 1 and is_unspaced(run):
@@ -138,13 +138,26 @@ def emoji(text: str) -> list[str]:
     return [] if is_alphabetic(text) else _EMOJI.findall(text)
 
 
-@lru_cache(maxsize=200_000)
+class _Stems(dict[str, str]):
+    """The stems made so far. Every word is looked up, and `lru_cache` takes twice as long."""
+
+    def __missing__(self, word: str) -> str:
+        if len(self) >= _MOST_STEMS:
+            self.clear()
+        found = word[:_LONGEST_TERM]
+        if not word[-1:].isdigit():  # no suffix ends so, and most symbols do
+            # A stemmer is not thread-safe and costs little to make.
+            found = Stemmer.Stemmer("english", 0).stemWord(found)
+        self[word] = found
+        return found
+
+
+_stems = _Stems()
+
+
 def stem(word: str) -> str:
     """Reduce a folded word to its English stem."""
-    if word[-1:].isdigit():  # no suffix ends so, and most symbols do
-        return word[:_LONGEST_TERM]
-    # A stemmer is not thread-safe and costs little to make.
-    return str(Stemmer.Stemmer("english", 0).stemWord(word[:_LONGEST_TERM]))
+    return _stems[word]
 
 
 def unhumped(text: str) -> str:

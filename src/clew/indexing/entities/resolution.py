@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from clew.formats.graph.statements import DISEASE, Standing
 from clew.graph.keys import id_key, is_public
-from clew.indexing.batches import batch_size
 from clew.indexing.entities.groups import Entry, Group
 from clew.indexing.entities.identity import identify
 from clew.indexing.entities.text_claims import text_claims, with_namesakes
@@ -15,7 +14,7 @@ from clew.store.protocol import Store
 from clew.store.rows import content_id
 from clew.text.markup import plain
 
-_KEYS_PER_TRANSACTION = 10_000
+_KEYS_PER_TRANSACTION = 100_000
 
 _Ties = dict[Handle, list[str]]
 
@@ -24,15 +23,16 @@ def refresh_entities(store: Store, progress: Progress) -> int:
     """Bring up to date the entities of every name that the text's changes touch. Count those."""
     total, done = store.stale_names(), 0
     while done < total:
-        size = batch_size(done, _KEYS_PER_TRANSACTION)
+        progress("entities", done, total)
         with store.transaction():
-            usages = store.take_stale_names(size)
+            usages = store.take_stale_names(_KEYS_PER_TRANSACTION)
             retracted = store.retract(keys=[usage.key for usage in usages])
             members = [member for usage in usages for member in text_claims(usage)]
             store.add_text_claims(with_namesakes(store, members, store.edits()))
             settle(store, retracted)
-        done += size
-        progress("entities", min(done, total), total)
+        done += _KEYS_PER_TRANSACTION
+    if total:
+        progress("entities", total, total)
     return total
 
 
