@@ -19,6 +19,8 @@ _NOT_METADATA = ("_id", "id", "title", "text")
 _LONGEST_FIELD = 2000  # characters
 _MOST_BRACKETS = 100
 
+_decode = json.JSONDecoder(strict=False).decode
+
 
 def read_jsonl(text: str, _path: Path) -> Iterator[ParsedDocument | Problem]:
     """Read the records. A bad line is reported and costs only itself."""
@@ -67,7 +69,7 @@ def _array(text: str) -> list[tuple[int, Any]]:
 
 def _parsed(source: str) -> Any:
     try:
-        return json.loads(source, strict=False)
+        return _decode(source)
     except (ValueError, RecursionError) as error:
         reason = getattr(error, "msg", error)
         return SourceError(f"not valid JSON ({reason}); write one object on each line")

@@ -25,7 +25,7 @@ from clew.store.rows import Changes, Document, SourceFile
 from clew.text.redaction import redact
 
 _FIRST_BATCH = 500  # passages; few, so that search soon has something to find
-_USUAL_BATCH = 4000
+_USUAL_BATCH = 2000
 _MOST_PROBLEMS_PER_FILE = 10
 _CREDENTIALS = "it holds credentials; to index it all the same, name it outright"
 _REDACTED = "keys, tokens or passwords in it are not stored"
