@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import partial
-from itertools import islice
 
 from msgspec import Struct
 
 from clew.formats.graph.statements import RELATES_TO
 from clew.graph.keys import spellings
-from clew.graph.text_edges import text_evidence
+from clew.graph.text_edges import all_text, text_evidence
 from clew.graph.validity import with_ends
 from clew.store.graph_rows import Entity, Evidence
 from clew.store.protocol import StoreReader
@@ -19,7 +18,8 @@ from clew.text.dates import is_within, today
 # Bounds the work for a name that is everywhere. Its most telling passages come first.
 _PASSAGES_PER_NAME = 40
 _LINKS_PER_ENTITY = 80
-_PASSAGES_AT_ONCE = 10_000  # each lot looks up the common names again
+
+Strength = tuple[bool, float, int, int]
 
 
 class Edge(Struct, eq=False):
@@ -28,7 +28,7 @@ class Edge(Struct, eq=False):
     subject: Entity
     object: Entity
     evidence: list[Evidence]
-    sort_key: tuple[bool, float, int, int] | None = None  # kept by `strength`
+    sort_key: Strength | None = None  # kept by `strength`
 
     @property
     def type(self) -> str:
@@ -98,11 +98,8 @@ class Graph(Struct, frozen=True):
 
     def all_implied(self) -> list[Evidence]:
         """Return what the text says of every edge."""
-        evidence: list[Evidence] = []
-        passages = self.store.all_passages() if self.store.has_own_text() else iter(())
-        while batch := list(islice(passages, _PASSAGES_AT_ONCE)):
-            evidence += text_evidence(self.store, batch)
-        return evidence
+        lots = all_text(self.store)
+        return [e for mentions, lot in lots for passage in lot for e in mentions.evidence(passage)]
 
     def edges_at(
         self, ids: Collection[str] | None, implied: list[Evidence], *, any_time: bool
@@ -186,11 +183,16 @@ def paper_count(evidence: Collection[Evidence]) -> int:
     return max([len(pmids(evidence)), *(each.support.papers for each in evidence)])
 
 
-def strength(edge: Edge) -> tuple[bool, float, int, int]:
+def strength(edge: Edge) -> Strength:
     """Sort the best-supported edges first: stated before implied, then by score and by papers."""
     evidence = edge.evidence
-    if edge.is_text:  # which has no score and no papers
-        return edge.relation == RELATES_TO, 0, 0, -len(evidence)
+    if edge.is_text:
+        return text_strength(edge.relation == RELATES_TO, len(evidence))
     if edge.sort_key is None:
         edge.sort_key = False, -(best_score(evidence) or 0), -paper_count(evidence), -len(evidence)
     return edge.sort_key
+
+
+def text_strength(is_plain: bool, statements: int) -> Strength:
+    """Return that of an edge in the text, which has no score. A plain one only joins two names."""
+    return is_plain, 0, 0, -statements

@@ -2,10 +2,13 @@
 
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from clew.formats.graph.statements import ASSOCIATED_WITH, HAS_GO_TERM, IS_SUBTYPE_OF, LOCATED_IN
 from clew.graph.edges import Edge, best_score, paper_count, pmids
 from clew.store.graph_rows import Entity, Excerpt
 from clew.store.protocol import StoreReader
+from clew.store.rows import Passage
 
 _WORDING = {
     ASSOCIATED_WITH: "is associated with",
@@ -20,6 +23,14 @@ def excerpt(edge: Edge) -> Excerpt:
     best = max(edge.evidence, key=lambda each: each.support.score or 0)
     text = best.support.quote if edge.is_text else statement(edge)
     return Excerpt(text, best.path, best.record, best.line, best.chunk, tuple(pmids(edge.evidence)))
+
+
+def quote(passage: Passage, sentence: int | None) -> Excerpt:
+    """Quote a sentence of a passage. With none, only point to its start."""
+    chunk = passage.chunk
+    line = passage.lines(chunk.sentences[sentence or 0])[0]
+    text = "" if sentence is None else chunk.sentence(sentence)
+    return Excerpt(text, passage.source.path, passage.record, line, chunk.id)
 
 
 def statement(edge: Edge) -> str:
@@ -51,8 +62,5 @@ def descriptions(store: StoreReader, entities: Collection[Entity]) -> dict[str, 
             text = f"{entity.name}: {entity.description}"
             found[entity.id] = Excerpt(text, entity.path, line=entity.line)
         elif entity.description and (passage := passages.get(entity.chunk or "")):
-            line = passage.lines(passage.chunk.sentences[entity.sentence or 0])[0]
-            found[entity.id] = Excerpt(
-                entity.description, passage.source.path, passage.record, line, entity.chunk
-            )
+            found[entity.id] = replace(quote(passage, entity.sentence), text=entity.description)
     return found

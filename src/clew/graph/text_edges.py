@@ -1,9 +1,9 @@
 """The edges that the text implies: links, front matter, and names that stand close together."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 from pathlib import PurePath
 
 from clew.formats.graph.statements import RELATES_TO, Support
@@ -15,6 +15,9 @@ LINK = "links to"
 # Each name is joined to this many that follow. Uncapped, a list would join each to all the others.
 _REACH = 3
 _SURE = (Role.NAME, Role.LINK)
+_PASSAGES_AT_ONCE = 10_000  # each lot looks up the common names again
+
+_Stated = tuple[str, str, str, int | None, str]
 
 
 class Mentions:
@@ -42,13 +45,35 @@ class Mentions:
         entity = _choose(holders, passage) if holders else None
         return entity if entity and (entity.chunk or mention.role in _SURE) else None
 
+    def archived(self) -> set[str]:
+        """Return the ids of those of the entities that are archived."""
+        return {e.id for holders in self._named.values() for _, e in holders if e.archived}
 
-def text_evidence(store: StoreReader, passages: Sequence[Passage]) -> Iterator[Evidence]:
-    """Yield the edges of passages. Imported documents have none: their sources state their own."""
-    own = [passage for passage in passages if not passage.imported]
-    mentions = Mentions(store, own)
-    for passage in own:
-        for subject, type, target, sentence, verb in dict.fromkeys(_edges(mentions, passage)):
+    def edges(self, passage: Passage) -> Collection[_Stated]:
+        """Return each edge's subject, type and object, with its sentence and its verb."""
+        title, found = self.title(passage), dict[_Stated, None]()
+        by_sentence: dict[int, dict[str, None]] = defaultdict(dict)
+        for mention in passage.chunk.mentions:
+            if not (entity := self.meant(mention, passage)) or mention.role == Role.HEADING:
+                continue
+            is_link = mention.role == Role.LINK
+            if (is_link or mention.relation) and title and title != entity:
+                type, verb = (mention.relation, "") if mention.relation else (RELATES_TO, LINK)
+                found[title.id, type, entity.id, mention.sentence if is_link else None, verb] = None
+            if not mention.relation:
+                by_sentence[mention.sentence][entity.id] = None
+        for sentence, named in by_sentence.items():
+            # Mentions are listed links first, so their order is no guide to an edge's direction.
+            ids = list(named)
+            for place, one in enumerate(ids, 1):
+                for other in ids[place : place + _REACH]:
+                    first, second = (one, other) if one < other else (other, one)
+                    found[first, RELATES_TO, second, sentence, ""] = None
+        return found
+
+    def evidence(self, passage: Passage) -> Iterator[Evidence]:
+        """Yield those edges, each with its quote and its place."""
+        for subject, type, target, sentence, verb in self.edges(passage):
             span = passage.chunk.sentences[sentence or 0]
             quote = "" if sentence is None else passage.chunk.sentence(sentence)
             yield Evidence(
@@ -58,26 +83,18 @@ def text_evidence(store: StoreReader, passages: Sequence[Passage]) -> Iterator[E
             )  # fmt: skip
 
 
-def _edges(mentions: Mentions, passage: Passage) -> Iterator[tuple[str, str, str, int | None, str]]:
-    """Yield each edge's subject, type and object, with the sentence that states it and its verb."""
-    title = mentions.title(passage)
-    by_sentence: dict[int, dict[str, None]] = defaultdict(dict)
-    for mention in passage.chunk.mentions:
-        if not (entity := mentions.meant(mention, passage)) or mention.role == Role.HEADING:
-            continue
-        is_link = mention.role == Role.LINK
-        if (is_link or mention.relation) and title and title != entity:
-            type, verb = (mention.relation, "") if mention.relation else (RELATES_TO, LINK)
-            yield title.id, type, entity.id, mention.sentence if is_link else None, verb
-        if not mention.relation:
-            by_sentence[mention.sentence][entity.id] = None
-    for sentence, found in by_sentence.items():
-        # Mentions are listed links first, so the order here is no guide to the edge's direction.
-        ids = list(found)
-        for place, one in enumerate(ids, 1):
-            for other in ids[place : place + _REACH]:
-                first, second = (one, other) if one < other else (other, one)
-                yield first, RELATES_TO, second, sentence, ""
+def text_evidence(store: StoreReader, passages: Sequence[Passage]) -> Iterator[Evidence]:
+    """Yield the edges of passages. Imported documents have none: their sources state their own."""
+    own = [passage for passage in passages if not passage.imported]
+    return chain.from_iterable(map(Mentions(store, own).evidence, own))
+
+
+def all_text(store: StoreReader) -> Iterator[tuple[Mentions, list[Passage]]]:
+    """Yield all passages that are not imported, in lots, each with its names."""
+    every = store.all_passages() if store.has_own_text() else ()
+    own = (passage for passage in every if not passage.imported)
+    while lot := list(islice(own, _PASSAGES_AT_ONCE)):
+        yield Mentions(store, lot), lot
 
 
 def _choose(holders: list[tuple[Rank, Entity]], passage: Passage) -> Entity | None:

@@ -1,6 +1,6 @@
 """The graph's half of the two protocols. `protocol.py` has the rules, and the text's half."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Protocol
 
 from clew.arrays import Vector
@@ -16,6 +16,7 @@ from clew.store.graph_rows import (
     Import,
     Line,
     Member,
+    Membership,
     Rank,
 )
 
@@ -132,7 +133,10 @@ class GraphWriter(Protocol):
     def stale_communities(self) -> int | None:
         """Return the graph's revision, if it has changed since communities were found."""
 
-    def set_communities(self, found: Sequence[tuple[Community, list[str]]], revision: int) -> None:
+    def all_communities(self) -> Iterator[Membership]:
+        """Yield the communities as they were set, with their members in order."""
+
+    def set_communities(self, found: Iterable[Membership], revision: int) -> None:
         """Replace the communities and their members, unless the graph has changed again."""
 
     def publish(self, graph: Callable[[], PropertyGraph]) -> None:

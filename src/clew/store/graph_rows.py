@@ -187,6 +187,9 @@ class Community(Struct, frozen=True):
         return "\n".join(text for text, _ in self.lines)
 
 
+Membership = tuple[Community, list[str]]  # with its entities' ids
+
+
 def title_of(leaders: tuple[str, ...]) -> str:
     """Title a community with the first of its leaders."""
     return ", ".join(name[:_LONGEST_NAME] for name in leaders[:_NAMES_IN_TITLE])

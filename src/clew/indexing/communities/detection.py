@@ -1,83 +1,68 @@
-"""The community stage: three nested levels of Leiden (Traag, Waltman and van Eck, 2019)."""
+"""The community stage: three nested levels, each made by dividing the one above."""
 
-from collections import Counter, defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from operator import itemgetter
-from typing import NamedTuple
 
-from clew.graph.edges import Edge, Graph
+from clew.arrays import Array, np
+from clew.indexing.communities.edge_table import EdgeTable
+from clew.indexing.communities.packed import Packed
+from clew.indexing.communities.partition import partition
 from clew.indexing.communities.summaries import Cluster, describe
 from clew.indexing.progress import Progress
-from clew.store.graph_rows import COARSEST
+from clew.store.graph_rows import COARSEST, Membership
 from clew.store.protocol import Store
 from clew.store.rows import content_id
 
 _LEVELS = range(COARSEST, -1, -1)
 # A community this small is read at a glance, so it passes down to the next level whole.
 _SMALLEST_TO_DIVIDE = 10
-_SEED = 1
-_ITERATIONS = 2
 _DESCRIBED_AT_ONCE = 1000
 _THREADS = 2  # Leiden lets go of the interpreter's lock
 
 
-class _Part(NamedTuple):
-    """Some entities, the edges among them, and how many of those join each pair."""
-
-    members: list[str]
-    edges: list[Edge]
-    weights: list[tuple[str, str, float]]
-
-
 def refresh_communities(store: Store, progress: Progress) -> None:
     """Find the communities again, if the graph has changed."""
-    with store.snapshot(), ThreadPoolExecutor(_THREADS) as threads:
+    with store.snapshot():
         if (revision := store.stale_communities()) is None:
             return
-        progress("communities", 0, len(_LEVELS))
-        whole = _whole(Graph(store).all_edges())
-        clusters: list[Cluster] = []
-        parents: dict[str | None, _Part] = {None: whole} if whole.edges else {}
-        for done, level in enumerate(_LEVELS, 1):
-            divided = threads.map(partial(_divide, is_whole=level == COARSEST), parents.values())
-            children: dict[str | None, _Part] = {}
-            for parent, parts in zip(parents, divided, strict=True):
-                for part in parts:
-                    uid = content_id("community", level, *part.members)
-                    clusters.append(Cluster(uid, level, parent, part.members, part.edges))
-                    children[uid] = part
-            parents = children
-            progress("communities", done, len(_LEVELS))
-        found = []
-        for start in range(0, len(clusters), _DESCRIBED_AT_ONCE):
-            found += describe(store, clusters[start : start + _DESCRIBED_AT_ONCE])
+        found = Packed(_communities(store, progress))
     store.set_communities(found, revision)
 
 
-def _whole(edges: list[Edge]) -> _Part:
-    edges = [edge for edge in edges if edge.subject is not edge.object]
-    ends = ((edge.subject.id, edge.object.id) for edge in edges)
-    counts = Counter((one, other) if one < other else (other, one) for one, other in ends)
-    # Leiden's result depends on the order of the edges, so they are sorted.
-    return _Part([], edges, sorted((*pair, float(count)) for pair, count in counts.items()))
+def _communities(store: Store, progress: Progress) -> Iterator[Membership]:
+    progress("communities", 0, len(_LEVELS))
+    table = EdgeTable(store)
+    parents: dict[str | None, Array] = {None: np.arange(len(table), dtype=np.int32)}
+    with ThreadPoolExecutor(_THREADS) as threads:
+        for done, level in enumerate(_LEVELS if len(table) else (), 1):
+            divided = threads.map(partial(_divide, table, level), parents, parents.values())
+            clusters = [cluster for each in divided for cluster in each]
+            for start in range(0, len(clusters), _DESCRIBED_AT_ONCE):
+                yield from describe(store, table, clusters[start : start + _DESCRIBED_AT_ONCE])
+            parents = {cluster.id: cluster.edges for cluster in clusters}
+            progress("communities", done, len(_LEVELS))
 
 
-def _divide(whole: _Part, *, is_whole: bool) -> list[_Part]:
-    """Return the communities that have an edge inside them."""
-    from graspologic_native import leiden
+def _divide(table: EdgeTable, level: int, parent: str | None, edges: Array) -> list[Cluster]:
+    """Return the communities that have one of some edges inside them."""
+    nodes = np.union1d(table.subjects[edges], table.objects[edges])
+    parts = [(nodes, edges)]
+    if len(nodes) >= _SMALLEST_TO_DIVIDE or parent is None:
+        ones, others = (nodes.searchsorted(e[edges]) for e in (table.subjects, table.objects))
+        numbers = partition(ones, others, len(nodes))
+        is_inside = numbers[ones] == numbers[others]
+        inside = _grouped(edges[is_inside], numbers[ones[is_inside]])
+        parts = [(each, inside[n]) for n, each in _grouped(nodes, numbers).items() if n in inside]
+    clusters = []
+    for members, own in sorted(parts, key=lambda part: part[0][0]):
+        ids = list(map(table.ids.__getitem__, members.tolist()))
+        clusters.append(Cluster(content_id("community", level, *ids), level, parent, ids, own))
+    return clusters
 
-    ids = sorted({*map(itemgetter(0), whole.weights), *map(itemgetter(1), whole.weights)})
-    if len(ids) < _SMALLEST_TO_DIVIDE and not is_whole:
-        return [_Part(ids, whole.edges, whole.weights)]
-    _, cluster = leiden(whole.weights, seed=_SEED, iterations=_ITERATIONS)
-    parts: dict[int, _Part] = defaultdict(lambda: _Part([], [], []))
-    for uid in ids:
-        parts[cluster[uid]].members.append(uid)
-    for edge in whole.edges:
-        if (number := cluster[edge.subject.id]) == cluster[edge.object.id]:
-            parts[number].edges.append(edge)
-    for weight in whole.weights:
-        if (number := cluster[weight[0]]) == cluster[weight[1]]:
-            parts[number].weights.append(weight)
-    return [part for part in parts.values() if part.edges]
+
+def _grouped(items: Array, keys: Array) -> dict[int, Array]:
+    """Return the items of each key, in their order."""
+    order = keys.argsort(kind="stable")
+    distinct, starts = np.unique(keys[order], return_index=True)
+    return dict(zip(distinct.tolist(), np.split(items[order], starts)[1:], strict=True))

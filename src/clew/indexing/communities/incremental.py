@@ -5,13 +5,14 @@ put back, less whatever they told that is gone. They still count as stale, and s
 the next run that has nothing else to do.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from clew.store.graph_rows import COARSEST, Community, Excerpt, Import, title_of
+from clew.indexing.communities.packed import Packed
+from clew.store.graph_rows import COARSEST, Excerpt, Import, Membership, title_of
 from clew.store.protocol import Store, StoreReader
 
 # Below this many entities in communities, finding them again takes about a second.
@@ -23,7 +24,7 @@ _MOST_DRIFT = 0.05
 class Snapshot(Struct, frozen=True):
     """The communities before a change. `room` is how many more names may be touched."""
 
-    communities: list[tuple[Community, list[str]]]
+    communities: Packed
     imports: dict[str, Import]
     room: int
 
@@ -40,7 +41,7 @@ def snapshot(store: Store) -> Snapshot | None:
             if carried_to != str(revision):
                 return None
             room = int(left)
-        return Snapshot(_with_members(store), store.imports(), room)
+        return Snapshot(Packed(store.all_communities()), store.imports(), room)
 
 
 def update_from(store: Store, before: Snapshot, names: int) -> bool:
@@ -51,27 +52,15 @@ def update_from(store: Store, before: Snapshot, names: int) -> bool:
         revision = store.stale_communities()
         if revision is None or store.imports() != before.imports:
             return False  # another process has been at work
-        count = len(before.communities)
-        kept = {c.id for level in range(COARSEST + 1) for c in store.communities(level, count)}
-        found = [each for each in before.communities if each[0].id in kept]
-        found += _mended(store, [each for each in before.communities if each[0].id not in kept])
-        store.set_communities(found, revision)
+        kept = {community.id for community, _ in store.all_communities()}
+        dropped = [each for each in before.communities if each[0].id not in kept]
+        found = (each for each in before.communities if each[0].id in kept)
+        store.set_communities(chain(found, list(_mended(store, dropped))), revision)
     store.set_setting("community_drift", f"{store.stale_communities()} {before.room - names}")
     return True
 
 
-def _with_members(store: StoreReader) -> list[tuple[Community, list[str]]]:
-    communities, members = {}, defaultdict(list)
-    for entity, each in store.communities_of(None).items():
-        for community in each:
-            communities[community.id] = community
-            members[community.id].append(entity)
-    return [(replace(c, written=()), members[uid]) for uid, c in communities.items()]
-
-
-def _mended(
-    store: StoreReader, dropped: list[tuple[Community, list[str]]]
-) -> Iterator[tuple[Community, list[str]]]:
+def _mended(store: StoreReader, dropped: list[Membership]) -> Iterator[Membership]:
     """Yield each community with the members, names and quotes that are still there."""
     entities = store.entities({uid for _, members in dropped for uid in members})
     for community, before in dropped:

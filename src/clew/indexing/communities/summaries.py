@@ -1,12 +1,11 @@
 """Titles and summarises a community with what its sources say, and no word of its own."""
 
-from collections import Counter
-from operator import attrgetter
 from typing import NamedTuple
 
-from clew.graph.edges import Edge, strength
-from clew.graph.excerpts import descriptions, excerpt
-from clew.store.graph_rows import Community, Entity, Excerpt, title_of
+from clew.arrays import Array, np
+from clew.graph.excerpts import descriptions
+from clew.indexing.communities.edge_table import EdgeTable
+from clew.store.graph_rows import Community, Entity, Excerpt, Membership, title_of
 from clew.store.protocol import StoreReader
 
 _LEADERS = 30
@@ -21,31 +20,37 @@ class Cluster(NamedTuple):
     level: int
     parent: str | None
     members: list[str]
-    edges: list[Edge]
+    edges: Array
 
 
-def describe(store: StoreReader, clusters: list[Cluster]) -> list[tuple[Community, list[str]]]:
+def describe(store: StoreReader, table: EdgeTable, clusters: list[Cluster]) -> list[Membership]:
     """Tell of each one's members with the most edges inside it, and of the edges between those."""
-    cores = [_core(cluster.edges) for cluster in clusters]
-    described = [[e for e in leaders if e.description][:_DESCRIPTIONS] for leaders, _ in cores]
-    quotes = descriptions(store, {entity for each in described for entity in each})
+    ids, edges = zip(*(_core(table, cluster.edges) for cluster in clusters), strict=True)
+    entities = store.entities(set().union(*ids))
+    leaders = [[entities[uid] for uid in each] for each in ids]
+    described = [[e for e in each if e.description][:_DESCRIPTIONS] for each in leaders]
+    quotes = descriptions(store, set().union(*described))
+    statements = table.excerpts(set().union(*edges))
     found = []
-    for cluster, (leaders, edges), entities in zip(clusters, cores, described, strict=True):
-        excerpts = [*(quotes[e.id] for e in entities if e.id in quotes), *map(excerpt, edges)]
-        found.append((_community(cluster, leaders, excerpts), cluster.members))
+    for place, cluster in enumerate(clusters):
+        excerpts = [quotes[entity.id] for entity in described[place] if entity.id in quotes]
+        excerpts += map(statements.__getitem__, edges[place])
+        found.append((_community(cluster, leaders[place], excerpts), cluster.members))
     return found
 
 
-def _core(edges: list[Edge]) -> tuple[list[Entity], list[Edge]]:
-    """Return the leaders, and the most telling of their edges."""
-    ends = [*map(attrgetter("subject"), edges), *map(attrgetter("object"), edges)]
-    ids = list(map(attrgetter("id"), ends))
-    entities, degrees = dict(zip(ids, ends, strict=True)), Counter(ids)
-    ranked = sorted(sorted(degrees), key=degrees.__getitem__, reverse=True)
-    leaders = {uid: entities[uid] for uid in ranked[:_LEADERS]}
-    central = [edge for edge in edges if edge.subject.id in leaders or edge.object.id in leaders]
-    central.sort(key=lambda edge: -min(degrees[edge.subject.id], degrees[edge.object.id]))
-    return list(leaders.values()), sorted(central[:_LEADERS], key=strength)[:_EDGES]
+def _core(table: EdgeTable, edges: Array) -> tuple[list[str], list[int]]:
+    """Return the leaders' ids, and the most telling of their edges."""
+    both = np.concatenate([table.subjects[edges], table.objects[edges]])
+    nodes, ends, degrees = np.unique(both, return_inverse=True, return_counts=True)
+    leaders, ends = np.argsort(-degrees, kind="stable")[:_LEADERS], ends.reshape(2, -1)
+    leads = np.zeros(len(nodes), bool)
+    leads[leaders] = True
+    is_central = leads[ends].any(axis=0)
+    order = np.argsort(-degrees[ends[:, is_central]].min(axis=0), kind="stable")
+    central = edges[is_central][order[:_LEADERS]].tolist()
+    ids = [table.ids[node] for node in nodes[leaders].tolist()]
+    return ids, sorted(central, key=table.strength)[:_EDGES]
 
 
 def _community(cluster: Cluster, leaders: list[Entity], excerpts: list[Excerpt]) -> Community:

@@ -1,13 +1,13 @@
 """The graph's half of the write protocol, in Cypher."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from clew.store.cypher.property_graph import PropertyGraph
 from clew.store.embedding_text import entity_text
-from clew.store.graph_rows import Community, Contents, Edit, Identity, Line, Member
+from clew.store.graph_rows import Community, Contents, Edit, Identity, Line, Member, Membership
 from clew.store.neo4j import documents, layout, publishing
 from clew.store.neo4j.bodies import Statement, as_community, as_document, as_json, as_member
 from clew.store.neo4j.documents import add_names, sort_key, with_vector
@@ -119,8 +119,15 @@ class Neo4jStore(TextWriter):
         head = self._db.head()
         return None if head["graph"] == head.get("communities") else int(head["graph"])
 
+    def all_communities(self) -> Iterator[Membership]:
+        rows = self._db.rows(
+            """MATCH (c:_Community) RETURN c.body,
+                   COLLECT { MATCH (e)-[:_MEMBER_OF]->(c) RETURN e.key ORDER BY e.key }"""
+        )
+        return ((as_community([body, None]), members) for body, members in rows)
+
     @one_change
-    def set_communities(self, found: Sequence[tuple[Community, list[str]]], revision: int) -> None:
+    def set_communities(self, found: Iterable[Membership], revision: int) -> None:
         db = self._db
         if db.head()["graph"] != revision:
             return

@@ -49,7 +49,7 @@ _FROM_OBJECT = """entities o CROSS JOIN claims oc ON oc.entity = o.id
 
 _decode_claim = msgspec.json.Decoder(Claim).decode
 _decode_support = msgspec.json.Decoder(Support).decode
-_decode_community = msgspec.json.Decoder(Community).decode
+decode_community = msgspec.json.Decoder(Community).decode
 
 
 def as_member(body: str, *place: Any) -> Member:
@@ -269,4 +269,4 @@ class SqliteReader(TextReader):
         sql = """SELECT iif(lines IS NULL, body, json_set(body, '$.written', json(lines)))
                  FROM (SELECT value FROM json_each(?)) CROSS JOIN communities ON id = value
                  LEFT JOIN summaries ON key = vector_key"""
-        return [_decode_community(body) for body in self._db.column(sql, as_json(numbers))]
+        return [decode_community(body) for body in self._db.column(sql, as_json(numbers))]

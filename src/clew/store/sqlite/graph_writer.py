@@ -1,16 +1,20 @@
 """The graph's half of the write protocol, in SQL."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
 from clew.store.cypher.property_graph import PropertyGraph
 from clew.store.embedding_text import entity_text
-from clew.store.graph_rows import Community, Contents, Edit, Identity, Line, Member
+from clew.store.graph_rows import Community, Contents, Edit, Identity, Line, Member, Membership
 from clew.store.rows import Changes, content_id
 from clew.store.sqlite.database import EACH, as_json, script
-from clew.store.sqlite.graph_reader import MEMBER, as_member
+from clew.store.sqlite.graph_reader import MEMBER, as_member, decode_community
+from clew.store.sqlite.reader import decode_strings
 from clew.store.sqlite.writer import TextWriter
 from clew.text.words import index_terms
 
+_COMMUNITIES_AT_ONCE = 10_000
+_DROP_STRAY_MEMBERS = "DELETE FROM memberships WHERE community NOT IN (SELECT id FROM communities)"
 _FAULTS = {
     "some rows belong to a document or file that is gone": "SELECT 1 FROM pragma_foreign_key_check",
     "the keyword index does not match the passages": """
@@ -133,18 +137,28 @@ class SqliteStore(TextWriter):
         revision: int = self._db.setting("graph")
         return None if revision == self._db.setting("communities") else revision
 
-    def set_communities(self, found: Sequence[tuple[Community, list[str]]], revision: int) -> None:
+    def all_communities(self) -> Iterator[Membership]:
+        rows = self._db.rows(
+            """SELECT community, json_group_array(uid ORDER BY uid)
+               FROM memberships CROSS JOIN entities ON id = entity GROUP BY community"""
+        )
+        for number, members in rows:
+            if body := self._db.value("SELECT body FROM communities WHERE id = ?", number):
+                yield decode_community(body), decode_strings(members)
+
+    def set_communities(self, found: Iterable[Membership], revision: int) -> None:
         db = self._db
         with db.writing():
             if db.setting("graph") != revision:
                 return
-            # An id stands for the members, so one that is told as before can stay as it is.
-            fresh = {as_json(community): (community, members) for community, members in found}
-            held = dict(db.rows("SELECT body, id FROM communities"))
-            outdated = [number for body, number in held.items() if body not in fresh]
-            self._delete_indexed("communities", "community_terms", outdated)
-            db.rows("DELETE FROM memberships WHERE community NOT IN (SELECT id FROM communities)")
-            self._insert_communities([each for body, each in fresh.items() if body not in held])
+            db.rows(_DROP_STRAY_MEMBERS)  # whose communities' rows may be used again
+            outdated, remaining = set(db.column("SELECT id FROM communities")), iter(found)
+            first = self._next_row("communities")
+            while batch := list(islice(remaining, _COMMUNITIES_AT_ONCE)):
+                outdated -= self._put_communities(batch, first)
+                first += len(batch)
+            self._delete_indexed("communities", "community_terms", list(outdated))
+            db.rows(_DROP_STRAY_MEMBERS)
             self._touch_graph()
             self._mark_communities_current()
             db.rows("DELETE FROM summaries WHERE key NOT IN (SELECT vector_key FROM communities)")
@@ -182,8 +196,19 @@ class SqliteStore(TextWriter):
         self._vectors.clear()
         self._engine.clear()
 
-    def _insert_communities(self, found: list[tuple[Community, list[str]]]) -> None:
-        db, first = self._db, self._next_row("communities")
+    def _put_communities(self, batch: list[Membership], first: int) -> set[int]:
+        """Write some from the row `first` on. Return the rows that they had before."""
+        sql = f"SELECT body, id FROM communities WHERE uid IN {EACH}"
+        held = dict(self._db.rows(sql, as_json([community.id for community, _ in batch])))
+        # An id stands for the members, so one that is told as before has not changed.
+        fresh = {as_json(each[0]): each for each in batch}
+        retold = [number for body, number in held.items() if body not in fresh]
+        self._delete_indexed("communities", "community_terms", retold)
+        self._insert_communities([each for body, each in fresh.items() if body not in held], first)
+        return set(held.values())
+
+    def _insert_communities(self, found: list[Membership], first: int) -> None:
+        db = self._db
         db.run_each(
             "INSERT INTO communities VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (

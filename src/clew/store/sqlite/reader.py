@@ -47,7 +47,7 @@ _MOST_SELECTIONS = 16
 _MOST_REMEMBERED = 40_000
 
 decode_mentions = msgspec.json.Decoder(list[Mention]).decode
-_decode_strings = msgspec.json.Decoder(list[str]).decode
+decode_strings = msgspec.json.Decoder(list[str]).decode
 _decode_memory = msgspec.json.Decoder(Memory).decode
 _decode_spans = msgspec.json.Decoder(list[Span]).decode
 
@@ -267,7 +267,7 @@ class TextReader:
                 ORDER BY path"""
         )
         return [
-            Card(uid, path, title, day, _decode_strings(tags), _decode_memory(body))
+            Card(uid, path, title, day, decode_strings(tags), _decode_memory(body))
             for uid, path, title, day, tags, body in rows
         ]
 
@@ -319,7 +319,7 @@ class TextReader:
         return [
             Document(
                 uid, path, record, line, title, date, msgspec.json.decode(metadata), digest,
-                *self._parts(row), recorded_at, text, _decode_strings(tags),
+                *self._parts(row), recorded_at, text, decode_strings(tags),
                 memory and _decode_memory(memory),
             )
             for row, uid, record, line, title, date, metadata, digest, recorded_at,
@@ -395,10 +395,10 @@ class TextReader:
             document, title, title_keys, path, stamp, digest, record, line, vector = row[12:21]
             recorded_at, day, said, type, tags, metadata = row[21:]
             passages[row[0]] = Passage(
-                _as_chunk(*row[1:12]), document, title, _decode_strings(title_keys),
+                _as_chunk(*row[1:12]), document, title, decode_strings(title_keys),
                 SourceFile(path, stamp, digest), record, line, vector and vector[:size],
                 recorded_at, day, said and _as_imported(said), (vector or b"")[size:],
-                as_type(type and msgspec.json.decode(type)), _decode_strings(tags), metadata,
+                as_type(type and msgspec.json.decode(type)), decode_strings(tags), metadata,
             )  # fmt: skip
         return passages
 
@@ -411,6 +411,6 @@ def _as_imported(fields: str) -> Imported:
 def _as_chunk(*columns: Any) -> Chunk:
     uid, position, line, headings, context, text, language, terms, spans, mentions, page = columns
     return Chunk(
-        uid, position, line, _decode_strings(headings), context, text, language, terms,
+        uid, position, line, decode_strings(headings), context, text, language, terms,
         _decode_spans(spans), decode_mentions(mentions), page,
     )  # fmt: skip

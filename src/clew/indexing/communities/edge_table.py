@@ -1,0 +1,93 @@
+"""Today's edges as arrays. As `Edge` objects, those of a million passages would take 10 GB."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import count
+
+from clew.arrays import Array, np
+from clew.formats.graph.statements import RELATES_TO
+from clew.graph.edges import Graph, Strength, strength, text_strength
+from clew.graph.excerpts import excerpt, quote
+from clew.graph.text_edges import all_text
+from clew.store.graph_rows import Excerpt
+from clew.store.protocol import StoreReader
+
+_COLUMNS = 5  # subject, object, relation, source and sentence
+_NO_SENTENCE = -1
+
+
+class EdgeTable:
+    """An edge is a number, in the order of `Graph.all_edges`. So is an entity, in that of `ids`.
+
+    An edge's source is its first passage or, below 0, its place among the imported edges.
+    """
+
+    def __init__(self, store: StoreReader) -> None:
+        self._store = store
+        self._imported = Graph(store).edges_at(None, [], any_time=False)
+        self._chunks: list[str] = []
+        self._entities = defaultdict[str, int](count().__next__)
+        self._relations = defaultdict[tuple[str, str | None], int](count().__next__)
+        self._plain = self._relations[RELATES_TO, None]
+        rows = np.frombuffer(self._statements(), np.intc).reshape(-1, _COLUMNS)
+        self.ids = sorted(self._entities)
+        places = np.argsort(list(map(self._entities.__getitem__, self.ids))).astype(np.int32)
+        del self._entities
+        first, self._counts = self._distinct(rows)
+        self.subjects, self.objects = places[rows[first, 0]], places[rows[first, 1]]
+        self._is_plain = rows[first, 2] == self._plain
+        self._sources, self._sentences = rows[first, 3], rows[first, 4]
+
+    def __len__(self) -> int:
+        return len(self.subjects)
+
+    def strength(self, edge: int) -> Strength:
+        """Sort the best-supported edges first."""
+        if (source := self._sources.item(edge)) < 0:
+            return strength(self._imported[~source])
+        return text_strength(self._is_plain.item(edge), self._counts.item(edge))
+
+    def excerpts(self, edges: Collection[int]) -> dict[int, Excerpt]:
+        """Quote the sentence that each edge is read off, or state it if it is imported."""
+        sources = {edge: self._sources.item(edge) for edge in edges}
+        chunks = {self._chunks[source] for source in sources.values() if source >= 0}
+        passages = {passage.chunk.id: passage for passage in self._store.passages(list(chunks))}
+        found = {}
+        for edge, source in sources.items():
+            if source < 0:
+                found[edge] = excerpt(self._imported[~source])
+            else:
+                sentence = self._sentences.item(edge)
+                passage = passages[self._chunks[source]]
+                found[edge] = quote(passage, None if sentence == _NO_SENTENCE else sentence)
+        return found
+
+    def _statements(self) -> "array[int]":
+        numbers, relations, rows = self._entities, self._relations, array("i")
+        for subject, target, relation, source, sentence in self._stated():
+            if subject != target:
+                row = numbers[subject], numbers[target], relations[relation], source, sentence
+                rows.extend(row)
+        return rows
+
+    def _stated(self) -> Iterator[tuple[str, str, tuple[str, str | None], int, int]]:
+        for place, edge in enumerate(self._imported):
+            yield edge.subject.id, edge.object.id, (edge.relation, edge.valid_to), ~place, 0
+        for mentions, passages in all_text(self._store):
+            archived = mentions.archived()
+            for source, passage in enumerate(passages, len(self._chunks)):
+                self._chunks.append(passage.chunk.id)
+                for subject, type, target, sentence, verb in mentions.edges(passage):
+                    if subject not in archived and target not in archived:
+                        place = _NO_SENTENCE if sentence is None else sentence
+                        yield subject, target, (verb or type, None), source, place
+
+    def _distinct(self, rows: Array) -> tuple[Array, Array]:
+        """Return the first row of each edge, in order, and its number of rows."""
+        pairs = rows[:, 0].astype(np.int64) * len(self.ids) + rows[:, 1]
+        keys = pairs * len(self._relations) + rows[:, 2]
+        del pairs
+        _, first, counts = np.unique(keys, return_index=True, return_counts=True)
+        order = first.argsort()
+        return first[order], counts[order].astype(np.int32)
