@@ -96,7 +96,7 @@ def index(folder: Path, model: str | None = None) -> float:
     """Index what was written, with vectors if a model is named. Return the seconds."""
     started = cpu_seconds()
     with Clew(PROJECT, home=folder) as project:
-        project.index(folder / "files", vectors=bool(model), model=model, communities=False)
+        project.index(folder / "files", vectors=bool(model), model=model)
     return cpu_seconds() - started
 
 

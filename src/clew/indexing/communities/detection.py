@@ -31,8 +31,8 @@ def refresh_communities(store: Store, progress: Progress) -> None:
 
 
 def _communities(store: Store, progress: Progress) -> Iterator[Membership]:
+    table = EdgeTable(store, progress)
     progress("communities", 0, len(_LEVELS))
-    table = EdgeTable(store)
     parents: dict[str | None, Array] = {None: np.arange(len(table), dtype=np.int32)}
     with ThreadPoolExecutor(_THREADS) as threads:
         for done, level in enumerate(_LEVELS if len(table) else (), 1):

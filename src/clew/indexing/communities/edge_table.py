@@ -10,6 +10,7 @@ from clew.formats.graph.statements import RELATES_TO
 from clew.graph.edges import Graph, Strength, strength, text_strength
 from clew.graph.excerpts import excerpt, quote
 from clew.graph.text_edges import all_text
+from clew.indexing.progress import Progress
 from clew.store.graph_rows import Excerpt
 from clew.store.protocol import StoreReader
 
@@ -23,8 +24,8 @@ class EdgeTable:
     An edge's source is its first passage or, below 0, its place among the imported edges.
     """
 
-    def __init__(self, store: StoreReader) -> None:
-        self._store = store
+    def __init__(self, store: StoreReader, progress: Progress) -> None:
+        self._store, self._progress = store, progress
         self._imported = Graph(store).edges_at(None, [], any_time=False)
         self._chunks: list[str] = []
         self._entities = defaultdict[str, int](count().__next__)
@@ -74,7 +75,9 @@ class EdgeTable:
     def _stated(self) -> Iterator[tuple[str, str, tuple[str, str | None], int, int]]:
         for place, edge in enumerate(self._imported):
             yield edge.subject.id, edge.object.id, (edge.relation, edge.valid_to), ~place, 0
+        total = self._store.extent().chunks
         for mentions, passages in all_text(self._store):
+            self._progress("edges", len(self._chunks), total)
             archived = mentions.archived()
             for source, passage in enumerate(passages, len(self._chunks)):
                 self._chunks.append(passage.chunk.id)
@@ -82,6 +85,7 @@ class EdgeTable:
                     if subject not in archived and target not in archived:
                         place = _NO_SENTENCE if sentence is None else sentence
                         yield subject, target, (verb or type, None), source, place
+        self._progress("edges", total, total)
 
     def _distinct(self, rows: Array) -> tuple[Array, Array]:
         """Return the first row of each edge, in order, and its number of rows."""
