@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from clew.models.bert import Head
 
 _CONVERTIBLE = ("bert", "roberta", "xlm-roberta")
-_QUANTISED = ("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx")  # both run on any CPU
-_FULL_SIZE = ("onnx/model.onnx", "model.onnx")
-# Where several are at hand, this order keeps a project on the graph that made its vectors.
-_GRAPHS = (_QUANTISED[0], *_FULL_SIZE, _QUANTISED[1])
+_GRAPHS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+# A quarter of the size, and it runs on any CPU. Of graphs that are already at hand it comes last,
+# so that a project stays on the one that made its vectors.
+_INT8_EXPORT = "onnx/model_quint8_avx2.onnx"
 _CHECKPOINT = "model.safetensors"
 _SETTINGS = ("config.json", "1_Pooling/config.json", "config_sentence_transformers.json")
 
@@ -67,7 +67,7 @@ class _ToInt8(Struct, frozen=True):
 
 def locate(name: str, revision: str = "") -> ModelFiles:
     """Return the files of a model folder or hub model. One seen before needs no network."""
-    is_folder, offers = Path(name).is_absolute(), (*_QUANTISED, *_FULL_SIZE)
+    is_folder, offers = Path(name).is_absolute(), (_GRAPHS[0], _INT8_EXPORT, *_GRAPHS[1:])
     folder = Path(name) if is_folder else fetch(_wanted(name, offers, "none", revision))
     if not (folder / "tokenizer.json").is_file():
         raise ModelError(f"{folder} has no tokenizer.json; name a sentence-transformers model")
@@ -77,7 +77,7 @@ def locate(name: str, revision: str = "") -> ModelFiles:
     prompts = usage.get("prompts") or (
         {"query": "query: ", "passage": "passage: "} if is_e5 else {}
     )
-    graph = next((folder / file for file in _GRAPHS if (folder / file).is_file()), None)
+    graph = next(filter(Path.is_file, map(folder.joinpath, (*_GRAPHS, _INT8_EXPORT))), None)
     return ModelFiles(
         graph or _converted(folder, "none"),
         folder / "tokenizer.json",

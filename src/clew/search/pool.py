@@ -30,7 +30,7 @@ class Pool:
         self.first_row: list[int] = []
         self.owner: list[int] = []
         self.lengths: list[int] = []
-        self.subject_terms: list[frozenset[str]] = []
+        self.subject_sizes: list[int] = []
         self.with_subject: dict[str, list[int]] = {}
         self.titled: dict[str, list[int]] = {}
         self.introducing: dict[str, list[int]] = {}
@@ -80,7 +80,7 @@ class Pool:
         self.first_row.append(len(self.owner))
         self.owner += [index] * len(rows)
         self.lengths.append(bm25.length(passage))
-        self.subject_terms.append(subject := _subject_terms(rows))
+        self.subject_sizes.append(len(subject := _subject_terms(rows)))
         for term in subject:
             self.with_subject.setdefault(term, []).append(index)
         self._rows += [f" {row} " for row in rows]

@@ -112,6 +112,15 @@ def test_two_processes_update_each_others_snapshots(parts, home, updates):
     assert afresh(parts, home) == updated
 
 
+def test_the_newest_node_is_replaced_again_and_again(parts, home, updates):
+    contents(parts)
+    for number in range(3):
+        upsert(parts, [{"name": "Valve", "observations": [f"It has {number} leaks."]}])
+        updated = contents(parts)
+    parts.close()
+    assert contents(parts) == updated == afresh(parts, home)
+
+
 def test_a_node_whose_id_another_takes_goes_by_its_key(parts, data, home, updates):
     contents(parts)
     other = data.write("other/nodes.csv", "id,name,label\np9,Somewhere,Place\n")

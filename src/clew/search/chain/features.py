@@ -83,7 +83,7 @@ class Describer:
         )
         self._documents = _group_numbers([passage.document for passage in pool.passages])
         self._subjects = _group_numbers([p.title or p.document for p in pool.passages])
-        self._sizes = np.array(list(map(len, pool.subject_terms)))
+        self._subject_sizes = np.maximum(pool.subject_sizes, 1)
         self._named = self._named_terms()
         self._vectors = None if query.vector is None else pool.vectors(len(query.vector))
         self._static = self._match() | self._dense()
@@ -249,7 +249,7 @@ class Describer:
     def _title_share(self, wanted: set[str]) -> Matrix:
         pool = self._pool
         holders = [passage for term in wanted for passage in pool.with_subject.get(term, ())]
-        return _floats(np.bincount(holders, minlength=len(pool)) / np.maximum(self._sizes, 1))
+        return _floats(np.bincount(holders, minlength=len(pool)) / self._subject_sizes)
 
 
 def remainder(question: Matrix, chain: Matrix) -> Matrix:

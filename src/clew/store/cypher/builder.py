@@ -1,7 +1,6 @@
 """Fills a kglite graph. Only the worker imports this."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import kglite
 from msgspec import msgpack
 
+from clew.store.cypher.messages import Snapshot
 from clew.store.cypher.property_graph import Node, Relationship
 from clew.store.cypher.values import escape_key, title, to_engine
 
@@ -19,11 +19,12 @@ _DEFAULT_LABELS = ("Node",)  # kglite has no node without a label
 class Builder:
     """Loads by `UNWIND`, since kglite's bulk loaders force each property into one type."""
 
-    def __init__(self, snapshot: bytes = b"", places: bytes = b"") -> None:
-        self.graph = kglite.from_bytes(snapshot) if snapshot else kglite.KnowledgeGraph()
+    def __init__(self, saved: Snapshot | None = None) -> None:
+        self.graph = kglite.from_bytes(saved.data) if saved else kglite.KnowledgeGraph()
         self.graph.set_auto_vacuum(None)  # new nodes fill the holes
         self._indexed = set(self.graph.node_types)
-        self._places = places
+        self._places = saved.places if saved else b""
+        self._numbers = count(saved.next_number if saved else 0)
 
     def drop_nodes(self, keys: list[str]) -> None:
         """Delete nodes, and their relationships."""
@@ -68,19 +69,15 @@ class Builder:
                 self.graph.create_index(label, escape_key(key))
             self._indexed.add(label)
 
-    def finish(self) -> tuple[bytes, bytes]:
-        """Return the graph's snapshot, and the places of its nodes."""
+    def finish(self) -> Snapshot:
+        """Serialise the graph."""
         self.index()
-        return self.graph.to_bytes(), msgpack.encode(self._nodes)
+        return Snapshot(self.graph.to_bytes(), msgpack.encode(self._nodes), next(self._numbers))
 
     @cached_property
     def _nodes(self) -> dict[str, tuple[str, int]]:
         """The first label and the number of each key."""
         return msgpack.decode(self._places, type=dict[str, tuple[str, int]]) if self._places else {}
-
-    @cached_property
-    def _numbers(self) -> Iterator[int]:
-        return count(1 + max((number for _, number in self._nodes.values()), default=-1))
 
     def _for_each(self, rows: list[list[Any]], names: tuple[str, ...], clauses: str) -> None:
         parameters = {"rows": rows, **{str(slot): name for slot, name in enumerate(names)}}

@@ -12,6 +12,7 @@ class Snapshot(Struct, tag=True):
 
     data: bytes
     places: bytes  # how the builder finds each node again
+    next_number: int
 
 
 class DropNodes(Struct, tag=True):

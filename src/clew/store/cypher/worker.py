@@ -33,9 +33,9 @@ class Worker:
             self._builder.graph.read_only(False)
             _limit_memory(None)
         match request:
-            case messages.Snapshot(data, places):
+            case messages.Snapshot():
                 self._builder = Builder()  # which first frees what it took to build
-                self._builder = Builder(data, places)
+                self._builder = Builder(request)
             case messages.DropNodes(None):
                 self._builder = Builder()
             case messages.DropNodes(list(keys)):
@@ -45,7 +45,7 @@ class Worker:
             case messages.AddRelationships(relationships):
                 self._builder.add_relationships(relationships)
             case messages.Finish():
-                return messages.Snapshot(*self._builder.finish())
+                return self._builder.finish()
             case messages.Open():
                 self._builder.index()
                 self._runner = Runner(self._builder.graph)
