@@ -554,7 +554,7 @@ class Clew:
 
         model, is_english = self._open().model(), language_of(question) == "en"
         embedder = (model.name, model.revision) if model else None
-        self._executor.submit(preload, embedder, reads=depth != "fast", is_english=is_english)
+        preload(self._executor, embedder, reads=depth != "fast", is_english=is_english)
         self._has_asked = True
 
     def _open(self, create: bool = False) -> Store:

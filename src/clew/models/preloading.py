@@ -1,24 +1,31 @@
-"""Loads a first question's models while the rest of Clew starts up and searches."""
+"""Loads a first question's models while the rest of Clew starts up and searches.
 
-from contextlib import suppress
+Whoever needs a model meets any failure again, and tells it. The models that choose quotes are not
+downloaded here, since the question may turn out not to need them.
+"""
 
-from clew.errors import ModelError
+from concurrent.futures import Executor
+
 from clew.models.cross_encoder import cross_encoder_for, load_cross_encoder
 from clew.models.embedder import is_served, load_embedder
 from clew.models.model_files import is_downloaded
 from clew.models.reader import READER, load_reader
 
 
-def preload(embedder: tuple[str, str] | None, *, reads: bool, is_english: bool) -> None:
-    """Load an embedder by its name and revision, then the models that choose quotes.
+def preload(
+    executor: Executor, embedder: tuple[str, str] | None, *, reads: bool, is_english: bool
+) -> None:
+    """Start on an embedder, given by its name and revision, and on the models that read."""
 
-    One loads at a time, to leave a core for the search. The latter are not downloaded, since the
-    question may turn out not to need them.
-    """
-    with suppress(ModelError):  # whoever needs the model meets the error again, and tells it
+    def in_turn() -> None:  # all at once, they would crowd out the search
         if embedder and not is_served(embedder[0]):
             load_embedder(*embedder)
         if reads and is_downloaded(cross_encoder_for(is_english=is_english), "relevance"):
             load_cross_encoder(is_english=is_english)
+
+    def reader() -> None:  # which takes as long as those two
         if reads and is_english and is_downloaded(READER, "span"):
             load_reader()
+
+    executor.submit(in_turn)
+    executor.submit(reader)
