@@ -2,7 +2,7 @@
 
 import pkgutil
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,12 +25,7 @@ Reader = Callable[[bytes, Path], Iterable[ParsedDocument | Problem]]
 
 def _on_demand(name: str) -> Callable[[Any, Path], Iterable[ParsedDocument | Problem]]:
     """Import a reader at its first file. Telling which files there are takes none of them."""
-    return lambda content, path: _imported(name)(content, path)
-
-
-@cache
-def _imported(name: str) -> Any:
-    return pkgutil.resolve_name(f"clew.formats.{name}")
+    return lambda content, path: pkgutil.resolve_name(f"clew.formats.{name}")(content, path)
 
 
 def _of_text(name: str) -> Reader:

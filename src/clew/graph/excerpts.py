@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from clew.formats.graph.statements import ASSOCIATED_WITH, HAS_GO_TERM, IS_SUBTYPE_OF, LOCATED_IN
 from clew.graph.edges import Edge, best_score, paper_count, pmids
+from clew.graph.text_edges import quote
 from clew.store.graph_rows import Entity, Excerpt
 from clew.store.protocol import StoreReader
-from clew.store.rows import Passage
 
 _WORDING = {
     ASSOCIATED_WITH: "is associated with",
@@ -23,14 +23,6 @@ def excerpt(edge: Edge) -> Excerpt:
     best = max(edge.evidence, key=lambda each: each.support.score or 0)
     text = best.support.quote if edge.is_text else statement(edge)
     return Excerpt(text, best.path, best.record, best.line, best.chunk, tuple(pmids(edge.evidence)))
-
-
-def quote(passage: Passage, sentence: int | None) -> Excerpt:
-    """Quote a sentence of a passage. With none, only point to its start."""
-    chunk = passage.chunk
-    line = passage.lines(chunk.sentences[sentence or 0])[0]
-    text = "" if sentence is None else chunk.sentence(sentence)
-    return Excerpt(text, passage.source.path, passage.record, line, chunk.id)
 
 
 def statement(edge: Edge) -> str:

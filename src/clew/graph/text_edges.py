@@ -7,7 +7,7 @@ from itertools import chain, islice, takewhile
 from pathlib import PurePath
 
 from clew.formats.graph.statements import RELATES_TO, Support
-from clew.store.graph_rows import Entity, Evidence, Rank
+from clew.store.graph_rows import Entity, Evidence, Excerpt, Rank
 from clew.store.protocol import StoreReader
 from clew.store.rows import Mention, Passage, Role
 
@@ -74,13 +74,19 @@ class Mentions:
     def evidence(self, passage: Passage) -> Iterator[Evidence]:
         """Yield those edges, each with its quote and its place."""
         for subject, type, target, sentence, verb in self.edges(passage):
-            span = passage.chunk.sentences[sentence or 0]
-            quote = "" if sentence is None else passage.chunk.sentence(sentence)
+            said = quote(passage, sentence)
             yield Evidence(
-                subject, type, target, Support(verb, quote, valid_from=passage.valid_from),
-                passage.source.path, passage.lines(span)[0], passage.recorded_at,
-                passage.record, passage.chunk.id,
+                subject, type, target, Support(verb, said.text, valid_from=passage.valid_from),
+                passage.source.path, said.line, passage.recorded_at, passage.record, said.chunk,
             )  # fmt: skip
+
+
+def quote(passage: Passage, sentence: int | None) -> Excerpt:
+    """Quote a sentence of a passage. With none, only point to its start."""
+    chunk = passage.chunk
+    line = passage.lines(chunk.sentences[sentence or 0])[0]
+    text = "" if sentence is None else chunk.sentence(sentence)
+    return Excerpt(text, passage.source.path, passage.record, line, chunk.id)
 
 
 def text_evidence(store: StoreReader, passages: Sequence[Passage]) -> Iterator[Evidence]:

@@ -1,4 +1,4 @@
-"""Today's edges as arrays. As `Edge` objects, those of a million passages would take 10 GB."""
+"""Today's edges as arrays. As `Edge` objects, those of 100,000 passages take most of 1 GB."""
 
 from array import array
 from collections import defaultdict
@@ -8,14 +8,16 @@ from itertools import count
 from clew.arrays import Array, np
 from clew.formats.graph.statements import RELATES_TO
 from clew.graph.edges import Graph, Strength, strength, text_strength
-from clew.graph.excerpts import excerpt, quote
-from clew.graph.text_edges import all_text
+from clew.graph.excerpts import excerpt
+from clew.graph.text_edges import all_text, quote
 from clew.indexing.progress import Progress
 from clew.store.graph_rows import Excerpt
 from clew.store.protocol import StoreReader
 
 _COLUMNS = 5  # subject, object, relation, source and sentence
 _NO_SENTENCE = -1
+
+_Relation = tuple[str, str | None]  # with the day on which it ended
 
 
 class EdgeTable:
@@ -28,16 +30,15 @@ class EdgeTable:
         self._store, self._progress = store, progress
         self._imported = Graph(store).edges_at(None, [], any_time=False)
         self._chunks: list[str] = []
-        self._entities = defaultdict[str, int](count().__next__)
-        self._relations = defaultdict[tuple[str, str | None], int](count().__next__)
-        self._plain = self._relations[RELATES_TO, None]
-        rows = np.frombuffer(self._statements(), np.intc).reshape(-1, _COLUMNS)
-        self.ids = sorted(self._entities)
-        places = np.argsort(list(map(self._entities.__getitem__, self.ids))).astype(np.int32)
-        del self._entities
-        first, self._counts = self._distinct(rows)
+        entities = defaultdict[str, int](count().__next__)
+        relations = defaultdict[_Relation, int](count().__next__)
+        rows = np.frombuffer(self._numbered(entities, relations), np.intc).reshape(-1, _COLUMNS)
+        self.ids = sorted(entities)
+        places = np.argsort(list(map(entities.__getitem__, self.ids))).astype(np.int32)
+        del entities
+        first, self._counts = _distinct(rows, len(self.ids), len(relations))
         self.subjects, self.objects = places[rows[first, 0]], places[rows[first, 1]]
-        self._is_plain = rows[first, 2] == self._plain
+        self._is_plain = rows[first, 2] == relations[RELATES_TO, None]
         self._sources, self._sentences = rows[first, 3], rows[first, 4]
 
     def __len__(self) -> int:
@@ -64,15 +65,15 @@ class EdgeTable:
                 found[edge] = quote(passage, None if sentence == _NO_SENTENCE else sentence)
         return found
 
-    def _statements(self) -> "array[int]":
-        numbers, relations, rows = self._entities, self._relations, array("i")
+    def _numbered(self, entities: dict[str, int], relations: dict[_Relation, int]) -> "array[int]":
+        rows = array("i")
         for subject, target, relation, source, sentence in self._stated():
             if subject != target:
-                row = numbers[subject], numbers[target], relations[relation], source, sentence
+                row = entities[subject], entities[target], relations[relation], source, sentence
                 rows.extend(row)
         return rows
 
-    def _stated(self) -> Iterator[tuple[str, str, tuple[str, str | None], int, int]]:
+    def _stated(self) -> Iterator[tuple[str, str, _Relation, int, int]]:
         for place, edge in enumerate(self._imported):
             yield edge.subject.id, edge.object.id, (edge.relation, edge.valid_to), ~place, 0
         total = self._store.extent().chunks
@@ -87,11 +88,10 @@ class EdgeTable:
                         yield subject, target, (verb or type, None), source, place
         self._progress("edges", total, total)
 
-    def _distinct(self, rows: Array) -> tuple[Array, Array]:
-        """Return the first row of each edge, in order, and its number of rows."""
-        pairs = rows[:, 0].astype(np.int64) * len(self.ids) + rows[:, 1]
-        keys = pairs * len(self._relations) + rows[:, 2]
-        del pairs
-        _, first, counts = np.unique(keys, return_index=True, return_counts=True)
-        order = first.argsort()
-        return first[order], counts[order].astype(np.int32)
+
+def _distinct(rows: Array, entities: int, relations: int) -> tuple[Array, Array]:
+    """Return the first row of each edge, in order, and its number of rows."""
+    keys = (rows[:, 0].astype(np.int64) * entities + rows[:, 1]) * relations + rows[:, 2]
+    _, first, counts = np.unique(keys, return_index=True, return_counts=True)
+    order = first.argsort()
+    return first[order], counts[order].astype(np.int32)

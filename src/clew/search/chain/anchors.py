@@ -73,8 +73,8 @@ def _anchors(corpus: Corpus, passages: list[Passage]) -> list[list[Anchor]]:
         names | each.sightings(titled - names.keys())
         for names, each in zip(stored, possible, strict=True)
     ]
-    phrase_of = (_phrase(s.surface) for names in chosen for s in names.values())
-    counts = corpus.term_counts({phrase for phrase in phrase_of if " " not in phrase})
+    spelled = (_phrase(s.surface) for names in chosen for s in names.values())
+    counts = corpus.term_counts({phrase for phrase in spelled if " " not in phrase})
     found = []
     for passage, names in zip(passages, chosen, strict=True):
         rows = passage.chunk.terms.split("\n")[FIRST_SENTENCE_ROW:]
