@@ -227,6 +227,6 @@ class Store(StoreReader, GraphWriter, Protocol):
     def reset_derived(self) -> None:
         """Rebuild the keyword and mention indexes, and drop the caches, entities and communities.
 
-        Every name is then stale, and every imported claim unsettled. Vector, written summaries
+        Every name is then stale, and every imported claim unsettled. Vectors, written summaries
         and all that a source or the user has said stay.
         """

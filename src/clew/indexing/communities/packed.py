@@ -1,4 +1,4 @@
-"""Holds communities as bytes. As objects, those of a million passages would take 1 GB."""
+"""Holds communities as bytes, which take less memory than their many small objects."""
 
 from collections.abc import Iterable, Iterator
 

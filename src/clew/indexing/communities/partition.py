@@ -11,8 +11,7 @@ _UNPLACED = -1
 def partition(ones: Array, others: Array, size: int) -> Array:
     """Return a cluster's number for each of `size` nodes, given the two ends of each edge.
 
-    Leiden gets only the core of a huge graph, and the other nodes join their neighbours' clusters
-    (Peng, Kolda and Pinar, 2014).
+    Leiden gets only the core of a huge graph, and the other nodes join their neighbours' clusters.
     """
     keys = np.minimum(ones, others).astype(np.int64) * size + np.maximum(ones, others)
     # Leiden's result depends on the order of the pairs, and this sorts them.
